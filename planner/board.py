@@ -1,0 +1,168 @@
+"""A map's fixed geography, taken from the engine's map data."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterator
+from functools import cache, cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+from diplomacy import Map, settings
+from diplomacy.engine.map import CONVOYS_PATH_CACHE, MAP_CACHE
+from diplomacy.utils.convoy_paths import MAX_CONVOY_LENGTH
+from numpy.typing import NDArray
+
+from planner.errors import MapError
+
+MAX_MAP_BYTES = 200_000
+MAX_SEA_ROUTES = 1_000_000
+_ENGINE_MAPS = Path(settings.PACKAGE_DIR) / "maps"
+
+
+def province_of(unit: str) -> str:
+    """`F SPA/NC` stands in `SPA`."""
+    return unit[2:5]
+
+
+class Board:
+    """Provinces, centres and every place a unit can stand, spelled as the engine spells them."""
+
+    def __init__(self, engine_map: Any) -> None:
+        self.engine_map = engine_map
+        self.name: str = engine_map.name
+        self.powers: tuple[str, ...] = tuple(sorted(engine_map.powers))
+        self.first_year: int = engine_map.first_year
+        self.centres: tuple[str, ...] = tuple(sorted(engine_map.scs))
+        self.victory: int = (engine_map.victory or [len(self.centres) // 2 + 1])[-1]
+        locations = sorted(location.upper() for location in engine_map.locs)
+        self.provinces = tuple(location for location in locations if "/" not in location)
+        # A node is a kind of unit in a location, such as `F SPA/NC`.
+        self.nodes = tuple(
+            f"{kind} {location}"
+            for kind in "AF"
+            for location in locations
+            if engine_map.is_valid_unit(f"{kind} {location}")
+        )
+        self.province_index = {name: index for index, name in enumerate(self.provinces)}
+        self.node_index = {name: index for index, name in enumerate(self.nodes)}
+        self.steps = {node: self._neighbours(node, "-") for node in self.nodes}
+        self.supportable = {
+            node: frozenset(place[:3] for place in self._neighbours(node, "S"))
+            for node in self.nodes
+        }
+        self.shores = self._of_terrain("COAST", "PORT")
+        self.seas = self._of_terrain("WATER", "PORT")
+        self.borders = {
+            province: frozenset(place[:3].upper() for place in engine_map.abut_list(province))
+            for province in self.provinces
+        }
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return load_board, (self.name,)
+
+    def _neighbours(self, node: str, order_type: str) -> tuple[str, ...]:
+        kind, location = node.split()
+        return tuple(
+            place
+            for place in sorted(self.engine_map.dest_with_coasts[location])
+            if self.engine_map.abuts(kind, location, order_type, place)
+        )
+
+    def _of_terrain(self, *kinds: str) -> frozenset[str]:
+        return frozenset(p for p in self.provinces if self.engine_map.area_type(p) in kinds)
+
+    def sea_routes(
+        self, start: str, fleets: Container[str]
+    ) -> Iterator[tuple[tuple[str, ...], list[str]]]:
+        """Each chain of `fleets` from `start`, with the shores that need every link of it."""
+        if start not in self.shores:
+            return
+        first_links = sorted(self.borders[start] & self.seas)
+        chains = [((sea,), frozenset({start})) for sea in first_links if sea in fleets]
+        for chain, passed in chains:
+            ahead = sorted(self.borders[chain[-1]] - passed)
+            yield chain, [place for place in ahead if place in self.shores]
+            if len(chain) < MAX_CONVOY_LENGTH:
+                now_passed = passed.union(ahead)
+                # The engine lets a port carry an army only as the first link.
+                chains.extend(
+                    ((*chain, sea), now_passed)
+                    for sea in ahead
+                    if sea in fleets and sea not in self.shores and sea not in first_links
+                )
+
+    @cached_property
+    def distances(self) -> NDArray[np.float32]:
+        """Moves from each node to each centre. An army pays one more move per sea it crosses."""
+        count = len(self.nodes)
+        moves = np.full((count, count), np.inf, np.float32)
+        np.fill_diagonal(moves, 0)
+        for node, index in self.node_index.items():
+            if node[0] == "A":
+                for sea in self.borders[province_of(node)] & self.seas:
+                    self._link(moves[index], "A", self.borders[sea] & self.shores, 2)
+                    for further in self.borders[sea] & self.seas:
+                        self._link(moves[index], "A", self.borders[further] & self.shores, 3)
+            self._link(moves[index], node[0], frozenset(self.steps[node]), 1)
+        for via in range(count):
+            np.minimum(moves, moves[:, via, None] + moves[via], out=moves)
+        provinces = np.array([province_of(node) for node in self.nodes])
+        return np.stack([moves[:, provinces == c].min(axis=1) for c in self.centres], axis=1)
+
+    def _link(self, row: NDArray[np.float32], kind: str, places: frozenset[str], cost: int) -> None:
+        reached = [self.node_index[f"{kind} {place}"] for place in places]
+        row[reached] = np.minimum(row[reached], cost)
+
+
+def map_names() -> list[str]:
+    """The maps that ship with the engine."""
+    return sorted(path.stem for path in _ENGINE_MAPS.glob("*.map"))
+
+
+@cache
+def load_board(name: str) -> Board:
+    """The board of an engine map or a `.map` file. After this, `Game(map_name=name)` works too."""
+    if name in MAP_CACHE or name in CONVOYS_PATH_CACHE:
+        return Board(Map(name))
+    path = Path(name) if name.lower().endswith(".map") else _ENGINE_MAPS / f"{name}.map"
+    if not path.is_file():
+        raise MapError(f"no map {name!r}: give a .map file or one of {', '.join(map_names())}")
+    engine_map = _read_map(path)
+    engine_map.name = name
+    board = Board(engine_map)
+    # The engine's own route search takes minutes on large maps, prints, and starts processes.
+    engine_map.convoy_paths = _convoy_paths(board)
+    MAP_CACHE[name] = engine_map
+    return board
+
+
+def _read_map(path: Path) -> Any:
+    if path.stat().st_size > MAX_MAP_BYTES:
+        raise MapError(f"{path} is over the limit of {MAX_MAP_BYTES:,} bytes for a map")
+    try:
+        with TemporaryDirectory() as folder:
+            clean = Path(folder) / "clean.map"
+            clean.write_text(path.read_text(encoding="utf-8-sig"), encoding="utf-8")
+            engine_map = Map(str(clean), use_cache=False)
+    except (OSError, ValueError, LookupError, AttributeError, TypeError) as error:
+        raise MapError(f"{path} is not a readable map: {error}") from error
+    if engine_map.error:
+        raise MapError(f"{path} is not a valid map: {'; '.join(engine_map.error[:3])}")
+    if not engine_map.scs:
+        raise MapError(f"{path} is not a valid map: it has no supply centres")
+    return engine_map
+
+
+def _convoy_paths(board: Board) -> dict[int, list[tuple[str, set[str], set[str]]]]:
+    paths: dict[int, list[tuple[str, set[str], set[str]]]] = {
+        length: [] for length in range(1, len(board.engine_map.locs) + 1)
+    }
+    routes = ((s, *route) for s in board.provinces for route in board.sea_routes(s, board.seas))
+    for count, (start, chain, shores) in enumerate(routes):
+        if count > MAX_SEA_ROUTES:
+            raise MapError(f"{board.name} is over the limit of {MAX_SEA_ROUTES:,} sea routes")
+        if shores:
+            paths[len(chain)].append((start, set(chain), set(shores)))
+    return paths

@@ -1,0 +1,72 @@
+"""What a search takes as given: the planner's view of beliefs, desires and commitments."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from planner.forecast import Forecast, condition
+from planner.kernel.layout import Flags, Floats, Genes
+from planner.kernel.simulation import Race, Simulator, weigh_all
+from planner.plans import Constraints
+from planner.value import centre_worth
+
+
+class Appetite(NamedTuple):
+    """A partner signs half of the deals that gain it `demand` centres."""
+
+    demand: float
+    spread: float
+
+
+@dataclass(frozen=True, eq=False)
+class Outlook:
+    forecast: Forecast
+    power: str
+    regard: Mapping[str, float] = field(default_factory=dict)
+    """The weight of each other power's share, against 1 for one's own."""
+    constraints: Constraints = field(default_factory=Constraints)
+    trust: Mapping[str, float] = field(default_factory=dict)
+    """The belief that each other power meets its constraints; certain if absent."""
+    partners: Mapping[str, Appetite] = field(default_factory=dict)
+    """The powers that plans may ask for help."""
+    confidence_weight: float = 0.0
+
+    @cached_property
+    def index(self) -> int:
+        return self.forecast.table.position.board.powers.index(self.power)
+
+    @cached_property
+    def centre_worth(self) -> Floats:
+        return centre_worth(self.forecast.table.position)
+
+    @cached_property
+    def weights(self) -> Floats:
+        """Utility, in own centres, per unit of each power's share."""
+        powers = self.forecast.table.position.board.powers
+        weights = np.array([self.regard.get(power, 0.0) for power in powers], np.float32)
+        weights[self.index] = 1
+        weights /= self.centre_worth[self.index]
+        return weights
+
+    @cached_property
+    def allowed(self) -> Flags:
+        return self.constraints.allowed(self.forecast.table)
+
+    @cached_property
+    def worlds(self) -> Genes:
+        return condition(self.forecast.table, self.forecast.worlds, self.allowed, self.trust)
+
+    @cached_property
+    def checks(self) -> Genes:
+        return condition(self.forecast.table, self.forecast.checks, self.allowed, self.trust)
+
+    def shares(self, sim: Simulator, plans: Genes, worlds: Genes) -> Floats:
+        """Each power's expected share under each plan."""
+        shares = np.empty((len(plans), len(self.weights)), np.float32)
+        weigh_all(sim, plans, Race.of(worlds, self.weights), shares)
+        return shares

@@ -1,0 +1,84 @@
+"""A position: everything public about one phase of a game."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Any
+
+from planner import legal
+from planner.board import Board, load_board, province_of
+from planner.errors import InputError
+from planner.orders import Order, Phase
+from planner.table import OrderTable
+
+
+@dataclass(frozen=True, eq=False)
+class Position:
+    board: Board
+    phase: Phase
+    units: Mapping[str, tuple[str, ...]]
+    """Each power's undislodged units."""
+    centres: Mapping[str, tuple[str, ...]]
+    homes: Mapping[str, tuple[str, ...]]
+    """Where each power may build, once it owns the centre."""
+    retreats: Mapping[str, Mapping[str, tuple[str, ...]]]
+    """Each power's dislodged units, with the places they may retreat to."""
+
+    @classmethod
+    def of(cls, game: Any) -> Position:
+        """The current position of a `diplomacy.Game`."""
+        if game.is_game_done:
+            raise InputError("the game is over")
+        board = load_board(game.map_name)
+        powers = {name: game.powers[name] for name in board.powers}
+        anywhere = board.centres if "BUILD_ANY" in game.rules else None
+        return cls(
+            board,
+            Phase.parse(game.get_current_phase()),
+            units={name: tuple(power.units) for name, power in powers.items()},
+            centres={name: tuple(sorted(power.centers)) for name, power in powers.items()},
+            homes={name: anywhere or tuple(sorted(power.homes)) for name, power in powers.items()},
+            retreats={
+                name: {unit: tuple(sorted(set(ways))) for unit, ways in power.retreats.items()}
+                for name, power in powers.items()
+            },
+        )
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    @cached_property
+    def occupants(self) -> dict[str, str]:
+        """The unit in each occupied province."""
+        return {province_of(unit): unit for units in self.units.values() for unit in units}
+
+    @cached_property
+    def unit_owners(self) -> dict[str, str]:
+        return {unit: power for power, units in self.units.items() for unit in units}
+
+    @cached_property
+    def routes(self) -> legal.Routes:
+        """The chains of fleets that could carry each army to each shore."""
+        return legal.convoy_routes(self)
+
+    @cached_property
+    def legal_orders(self) -> dict[str, tuple[Order, ...]]:
+        """Every order that each power may give, unit by unit."""
+        if self.phase.is_movement:
+            return legal.movement_orders(self)
+        make = legal.retreat_orders if self.phase.is_retreat else legal.adjustment_orders
+        return {power: make(self, power) for power in self.board.powers}
+
+    @cached_property
+    def table(self) -> OrderTable:
+        """The legal orders of a movement phase, as the kernel's arrays."""
+        return OrderTable(self)
+
+    def surplus(self, power: str) -> int:
+        """Centres minus units: builds if positive, disbands if negative."""
+        return len(self.centres[power]) - len(self.units[power])
+
+    def is_alive(self, power: str) -> bool:
+        return bool(self.units[power] or self.centres[power] or self.retreats[power])
