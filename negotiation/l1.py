@@ -1,0 +1,169 @@
+"""The L1 codec: text to the message tree and back."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from functools import cache
+from itertools import accumulate
+from typing import Any
+
+from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_args
+
+from negotiation.messages import (
+    Act,
+    Agree,
+    Alliance,
+    And,
+    Commit,
+    Deal,
+    Dmz,
+    Do,
+    Formula,
+    Message,
+    Names,
+    Not,
+    Peace,
+)
+from planner.errors import InputError, OrderError
+from planner.orders import Action, Order, Phase
+from planner.position import Position
+from planner.reading import read_order
+
+MAX_LENGTH = 4000
+MAX_DEPTH = 24
+
+
+class L1Error(InputError):
+    """Text that is not L1."""
+
+    def __init__(self, problem: str, offset: int) -> None:
+        super().__init__(f"{problem} at character {offset + 1}")
+        self.offset = offset
+
+
+def parse(text: str, position: Position) -> Message:
+    """Read a message sent in `position`, which settles coasts and convoys that go unsaid."""
+    if len(text) > MAX_LENGTH:
+        raise L1Error(f"text passes the limit of {MAX_LENGTH} characters", MAX_LENGTH)
+    try:
+        tree = _parser().parse(text)
+    except UnexpectedInput as error:
+        raise _explain(error, text) from None
+    levels = [[tree]]
+    while levels[-1]:
+        levels.append([c for node in levels[-1] for c in node.children if hasattr(c, "children")])
+        if len(levels) > MAX_DEPTH:
+            depths = list(accumulate((c == "(") - (c == ")") for c in text))
+            raise L1Error(f"nesting passes the limit of {MAX_DEPTH}", depths.index(max(depths)))
+    message: Message = _Builder(position).transform(tree)
+    return message
+
+
+def render(message: Message) -> str:
+    deal = f", {render_deal(message.deal)}" if message.deal else ""
+    return f"{message.act}({message.sender}, {_names(message.recipients)}{deal})"
+
+
+def render_deal(deal: Deal) -> str:
+    return " ".join(
+        f"Commit({clause.debtor}, {_names(clause.creditors)}, {_formula(clause.formula)})"
+        if isinstance(clause, Commit)
+        else f"Agree({_names(clause.parties)}, {_formula(clause.formula)})"
+        for clause in deal
+    )
+
+
+def _names(names: Names) -> str:
+    return f"[{', '.join(names)}]"
+
+
+def _formula(formula: Formula) -> str:
+    match formula:
+        case And(parts):
+            return " and ".join(map(_term, parts))
+        case Not(part):
+            return f"not {_term(part)}"
+        case Do(power, order):
+            return f"Do({power}, {order})"
+    *lists, until = vars(formula).values()
+    arguments = [*map(_names, lists), *([f"until {until}"] if until else [])]
+    return f"{type(formula).__name__.lower()}({', '.join(arguments)})"
+
+
+def _term(formula: Formula) -> str:
+    return f"({_formula(formula)})" if isinstance(formula, And) else _formula(formula)
+
+
+@cache
+def _parser() -> Lark:
+    return Lark.open("l1.lark", rel_to=__file__, parser="lalr")
+
+
+_DESCRIPTIONS = {
+    "ACT": "propose, accept, reject",
+    "NAME": "a name",
+    "PLACE": "a province",
+    "PHASE": "a movement phase",
+    "KIND": "A, F",
+    "HELP": "S, C",
+    "$END": "the end",
+}
+
+
+def _explain(error: UnexpectedInput, text: str) -> L1Error:
+    at_end = isinstance(error, UnexpectedToken) and error.token.type == "$END"
+    offset = len(text) if at_end else error.pos_in_stream or 0
+    wanted = getattr(error, "accepts", None) or getattr(error, "allowed", ())
+    names = [_DESCRIPTIONS.get(t) or repr(_parser().get_terminal(t).pattern.value) for t in wanted]
+    found = repr(text[offset : offset + 12]) if text[offset:] else "the end"
+    return L1Error(f"expected {' or '.join(sorted(names))} but found {found}", offset)
+
+
+@v_args(inline=True)
+class _Builder(Transformer[Token, Any]):
+    """One method for each rule of the grammar."""
+
+    def __init__(self, position: Position) -> None:
+        super().__init__()
+        self._position = position
+
+    def __default_token__(self, token: Token) -> str:
+        return token.upper()
+
+    def message(self, act: str, sender: str, recipients: Names, deal: Deal) -> Message:
+        return Message(Act(act.lower()), sender, recipients, self._position.phase, deal)
+
+    def withdrawal(self, sender: str, recipients: Names) -> Message:
+        return Message(Act.WITHDRAW, sender, recipients, self._position.phase)
+
+    def names(self, *items: Any) -> tuple[Any, ...]:
+        return items
+
+    deal = names
+    commit, agree, negation = Commit, Agree, Not
+    peace, alliance, dmz = Peace, Alliance, Dmz
+
+    def conjunction(self, *parts: Formula) -> And:
+        return And(parts)
+
+    def until(self, phase: str) -> Phase:
+        return Phase.parse(phase)
+
+    def do(self, power: str, order: Order) -> Do:
+        # An impossible order stays as written, for the governor to refuse.
+        with suppress(OrderError):
+            if power in self._position.units:
+                order = read_order(self._position, power, str(order))
+        return Do(power, order)
+
+    def unit(self, kind: str, place: str) -> str:
+        return f"{kind} {place}"
+
+    def hold(self, unit: str) -> Order:
+        return Order(unit, Action.HOLD)
+
+    def move(self, unit: str, place: str, via: str | None) -> Order:
+        return Order(unit, Action.MOVE, "", place, bool(via))
+
+    def help(self, unit: str, action: str, target: str, place: str | None) -> Order:
+        return Order(unit, Action(action), target, place or "")
