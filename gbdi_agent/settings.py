@@ -1,0 +1,151 @@
+"""The one settings model, composed of each package's sections, and its TOML file."""
+
+from __future__ import annotations
+
+import difflib
+import tomllib
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field, ValidationError
+from pydantic.fields import FieldInfo
+
+from negotiation.settings import NegotiationSettings
+from planner.errors import InputError
+from planner.forecast import QUICK_WORK
+from planner.settings import PlannerSettings, Section
+
+MAX_FILE_BYTES = 100_000
+EFFORTS = {"quick": QUICK_WORK, "standard": 10 * QUICK_WORK, "strong": 100 * QUICK_WORK}
+"""Outcomes simulated in planning one movement phase."""
+
+
+class SettingsError(InputError):
+    """A settings file that cannot be used."""
+
+
+class BeliefSettings(Section):
+    trust: float = Field(0.9, ge=0.01, le=1, description="Trust in a stranger")
+    trust_evidence: float = Field(
+        2.0, ge=0.1, le=100, description="How many kept deals that first impression counts as"
+    )
+    breach_weight: float = Field(
+        8.0, ge=1, le=100, description="How many kept deals one broken deal counts as"
+    )
+    least_trust: float = Field(0.6, ge=0, le=1, description="Trust below which nothing is signed")
+    memory: float = Field(
+        0.95, ge=0.5, le=1, description="Part of its evidence that a belief keeps each phase"
+    )
+    demand: float = Field(
+        0.05, ge=-1, le=2, description="Gain at which a stranger signs half of the time"
+    )
+    demand_spread: float = Field(
+        0.04, ge=0.005, le=1, description="Gain that makes signing e times as likely"
+    )
+    demand_learning: float = Field(
+        0.015, ge=0, le=0.5, description="How far one surprising answer moves a partner's demand"
+    )
+
+
+class DesireSettings(Section):
+    confidence: float = Field(
+        0.03, ge=0, le=5, description="Centres that certainty about a plan is worth"
+    )
+    independence: float = Field(
+        0.02, ge=0, le=5, description="Centres that keeping all plans open is worth, at first"
+    )
+    ally_regard: float = Field(
+        0.1, ge=0, le=1, description="Weight of a trusted ally's score, against 1 for one's own"
+    )
+    enemy_regard: float = Field(
+        -0.05, ge=-1, le=0, description="Weight of the score of a power that an alliance is against"
+    )
+    notice_loss: float = Field(
+        0.05, ge=0, le=10, description="Centres a phase that a lasting deal may cost before notice"
+    )
+    breaks_deals: bool = Field(False, description="Whether the agent ever breaks a deal")
+    temptation: float = Field(
+        0.5, ge=0, le=10, description="Centres that breaking a deal must gain, if it breaks any"
+    )
+
+
+class Settings(PlannerSettings):
+    negotiation: NegotiationSettings = NegotiationSettings()
+    beliefs: BeliefSettings = BeliefSettings()
+    desires: DesireSettings = DesireSettings()
+
+    @classmethod
+    def load(cls, path: str | Path) -> Settings:
+        """Read a TOML file. Keys that it leaves out keep their defaults."""
+        return cls().updated(dict(_flatten(read_toml(Path(path)))), source=f"{path}: ")
+
+    def updated(self, changes: Mapping[str, Any], source: str = "") -> Settings:
+        """These settings with some changed, as in `{"search.population": 40}`."""
+        known, sections = dict(self.fields()), self.model_dump()
+        for key, value in changes.items():
+            if key.lower() not in known:
+                raise SettingsError(f"{source}unknown setting {key!r}; {_suggest(key, known)}")
+            section, name = key.lower().split(".")
+            sections[section][name] = value
+        try:
+            return self.model_validate(sections)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            key = ".".join(map(str, problem["loc"]))
+            fix = f"use {describe_range(known[key])}"
+            raise SettingsError(f"{source}{key} cannot be {problem['input']!r}; {fix}") from None
+
+    @classmethod
+    def fields(cls) -> Iterator[tuple[str, FieldInfo]]:
+        """Every setting, named `section.key`."""
+        for section, info in cls.model_fields.items():
+            for name, field in type(info.default).model_fields.items():
+                yield f"{section}.{name}", field
+
+
+def work_of(effort: str) -> int:
+    if effort not in EFFORTS:
+        raise InputError(f"no effort {effort!r}: use {', '.join(EFFORTS)}")
+    return EFFORTS[effort]
+
+
+def bounds(field: FieldInfo) -> tuple[float, float]:
+    low, high = field.metadata
+    return low.ge, high.le
+
+
+def describe_range(field: FieldInfo) -> str:
+    if field.annotation is bool:
+        return "true or false"
+    low, high = bounds(field)
+    return f"a {'whole ' * (field.annotation is int)}number from {low:g} to {high:g}"
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise SettingsError(f"{path} is over the limit of {MAX_FILE_BYTES:,} bytes")
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise SettingsError(f"cannot read {path}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise SettingsError(f"{path} is not UTF-8 text; save it as UTF-8") from None
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise SettingsError(f"{path} is not valid TOML: {error}") from None
+
+
+def _flatten(document: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+    for section, table in document.items():
+        if isinstance(table, dict):
+            yield from ((f"{section}.{name}", value) for name, value in table.items())
+        else:
+            yield section, table
+
+
+def _suggest(key: str, known: Mapping[str, FieldInfo]) -> str:
+    same_name = [name for name in known if name.split(".")[1] == key.lower().split(".")[-1]]
+    close = same_name or difflib.get_close_matches(key.lower(), known, n=1)
+    if not close:
+        return "docs/settings.md lists them all"
+    return "did you mean " + " or ".join("{1} under [{0}]".format(*c.split(".")) for c in close)

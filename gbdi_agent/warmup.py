@@ -1,0 +1,36 @@
+"""Compiling the kernel before any clock runs."""
+
+from collections.abc import Callable
+from functools import cache
+
+from diplomacy import Game
+from numba.core import event
+
+from gbdi_agent.agent import choose_orders
+from gbdi_agent.beliefs import Belief
+from gbdi_agent.settings import BeliefSettings
+
+
+def warm_up(on_compile: Callable[[], None] = lambda: None) -> None:
+    """Load the kernel from numba's cache. `on_compile` is called once if it has to be compiled."""
+    announce = cache(on_compile)
+
+    class Listener(event.Listener):  # type: ignore[misc]
+        def on_start(self, _: object) -> None:
+            announce()
+
+        def on_end(self, _: object) -> None:
+            pass
+
+    with event.install_listener("numba:compile", Listener()):
+        _run_every_kernel()
+
+
+@cache
+def _run_every_kernel() -> None:
+    game = Game(map_name="pure")
+    choose_orders(game, "FRANCE", effort="quick", seed=0)
+    game.clear_units("FRANCE")
+    game.set_current_phase("W1901A")
+    choose_orders(game, "FRANCE", effort="quick", seed=0)
+    Belief(BeliefSettings()).accepts(0.0)
