@@ -1,0 +1,1 @@
+"""Players that the agent is measured against."""

@@ -1,0 +1,32 @@
+"""Players that do not think."""
+
+import random
+
+from gbdi_agent.agent import safe_orders
+from gbdi_agent.seat import Player, Seat, Turn
+from planner.orders import Order
+
+
+class HoldPlayer(Player):
+    """Holds, never builds, and disbands what it must."""
+
+    def observe(self, turn: Turn) -> None:
+        self.seat.submit(safe_orders(turn.position, self.seat.power))
+
+
+class RandomPlayer(Player):
+    """Gives each unit, or each adjustment, a legal order drawn uniformly."""
+
+    def __init__(self, seat: Seat) -> None:
+        super().__init__(seat)
+        self._rng = random.Random(seat.seed)
+
+    def observe(self, turn: Turn) -> None:
+        position, power = turn.position, self.seat.power
+        options: dict[str, list[Order]] = {}
+        for order in position.legal_orders[power]:
+            options.setdefault(order.province, []).append(order)
+        orders = [self._rng.choice(own) for own in options.values()]
+        if position.phase.is_adjustment:
+            orders = self._rng.sample(orders, min(len(orders), abs(position.surplus(power))))
+        self.seat.submit(orders)

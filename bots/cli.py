@@ -1,0 +1,24 @@
+"""The `gbdi` command."""
+
+import os
+
+import typer
+
+from bots.commands.bench import bench
+from bots.commands.play import play
+
+app = typer.Typer(
+    help="A Diplomacy player that negotiates.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+app.command()(play)
+app.command()(bench)
+
+
+def main() -> None:
+    # The agent's matrices are tiny, and BLAS threads would only spin on the other agents' cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    app()

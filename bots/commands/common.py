@@ -1,0 +1,73 @@
+"""The options that mean the same in every command, and how commands speak to the user."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+class Effort(StrEnum):
+    QUICK = "quick"
+    STANDARD = "standard"
+    STRONG = "strong"
+
+
+MapOption = Annotated[
+    str, typer.Option("--map", metavar="NAME|FILE", help="An engine map, or your own .map file.")
+]
+SeatsOption = Annotated[
+    str,
+    typer.Option(
+        "--seats",
+        help='[POWER=][COUNT ]PLAYER, comma-separated, as in "3 gbdi, 4 silent". '
+        "A player is a built-in name, a settings .toml, or FILE.py:NAME.",
+    ),
+]
+EffortOption = Annotated[
+    Effort,
+    typer.Option(
+        "--effort",
+        case_sensitive=False,
+        help="Planning per seat and movement phase: about 0.1, 1 or 10 CPU seconds.",
+    ),
+]
+SeedOption = Annotated[
+    int | None, typer.Option("--seed", metavar="N", min=0, help="Seeds every player.")
+]
+UntilOption = Annotated[
+    int | None,
+    typer.Option("--until", metavar="YEAR", help="The last year played. Seats are not told it."),
+]
+OutOption = Annotated[
+    Path | None, typer.Option("--out", metavar="DIR", file_okay=False, help="Where to write.")
+]
+JsonOption = Annotated[
+    bool, typer.Option("--json", help="Print one JSON document; progress goes to standard error.")
+]
+
+
+def note(text: str) -> None:
+    typer.echo(text, err=True)
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """End with one line and a non-zero exit on a user's mistake or a file that cannot be used."""
+    from planner.errors import InputError
+
+    try:
+        yield
+    except (InputError, OSError) as error:
+        note(f"Error: {error}")
+        raise typer.Exit(2) from None
+
+
+def compile_kernel() -> None:
+    from gbdi_agent.warmup import warm_up
+
+    warm_up(lambda: note("Compiling the search kernel. This takes up to a minute, once."))

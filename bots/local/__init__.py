@@ -1,0 +1,1 @@
+"""Games on this machine: the referee, its two paces, and the record."""

@@ -1,0 +1,198 @@
+"""The local referee: seats the players, governs their press, and has the engine process orders."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from diplomacy import Game
+
+from bots.local.pace import LockstepPace, ThreadedPace
+from bots.players import Factory
+from bots.record import Incident, Record, SignedDeal
+from gbdi_agent.seat import Echo, Fault, Output, Said, Seat, Submitted, Trouble, Turn
+from negotiation.meaning import Agreement
+from negotiation.protocol import Effect, ProtocolError, Talks
+from planner.board import load_board
+from planner.errors import InputError
+from planner.orders import Order
+from planner.position import Position
+from planner.reading import read_orders
+
+MAX_INCIDENTS = 20
+"""Reported for one seat in one phase."""
+
+
+class Entrant(NamedTuple):
+    name: str
+    factory: Factory
+
+
+@dataclass(frozen=True)
+class GameSpec:
+    map: str
+    seats: Mapping[str, Entrant]
+    effort: str = "quick"
+    seed: int = 0
+    until: int | None = None
+    """The last year played."""
+    phase_seconds: float | None = None
+    """With a time limit the game is threaded; without, it is in lockstep and reproducible."""
+
+
+@dataclass(frozen=True)
+class GameResult:
+    last_phase: str
+    centres: dict[str, int]
+    winner: str | None
+    deals: list[SignedDeal]
+    incidents: list[Incident]
+
+    @property
+    def shares(self) -> dict[str, float]:
+        """The sum-of-squares score; a solo takes everything."""
+        if self.winner:
+            return {power: float(power == self.winner) for power in self.centres}
+        total = sum(count**2 for count in self.centres.values()) or 1
+        return {power: count**2 / total for power, count in self.centres.items()}
+
+    def commitments(self, power: str) -> list[bool]:
+        """Whether the power kept each deal, in each phase in which one asked something of it."""
+        verdicts = [verdict for deal in self.deals for verdict in deal.verdicts]
+        return [verdict["kept"] for verdict in verdicts if verdict["power"] == power]
+
+    def summary(self) -> dict[str, Any]:
+        return {
+            "last_phase": self.last_phase,
+            "winner": self.winner,
+            "centres": self.centres,
+            "shares": self.shares,
+        }
+
+
+News = Position | Agreement | Incident
+"""What a spectator is told: each new phase, each signed deal, and each fault."""
+
+
+def play_game(
+    spec: GameSpec, record: Path | None = None, tell: Callable[[News], None] = lambda news: None
+) -> GameResult:
+    """Play one game, writing it to the file `record` as it goes."""
+    return _Referee(spec, record, tell).play()
+
+
+class _Referee:
+    def __init__(self, spec: GameSpec, path: Path | None, tell: Callable[[News], None]) -> None:
+        self._spec, self._tell = spec, tell
+        board = load_board(spec.map)
+        self._game = game = Game(map_name=board.name, rules=["POWER_CHOICE", "IGNORE_ERRORS"])
+        self._talks = Talks(Position.of(game))
+        if spec.until is not None and spec.until < (year := self._position.phase.year):
+            raise InputError(f"the game cannot end in {spec.until}: this map starts in {year}")
+        seconds = spec.phase_seconds
+        self._pace = LockstepPace() if seconds is None else ThreadedPace(seconds)
+        self._submitted: dict[str, tuple[str, ...]] = {}
+        self._incidents: dict[str, int] = {}
+        about = vars(spec) | {"seats": {power: seat.name for power, seat in spec.seats.items()}}
+        header = {"id": f"gbdi-{spec.seed}", "map": about.pop("map"), "rules": game.rules}
+        self._record = Record(header, about, path)
+
+    @property
+    def _position(self) -> Position:
+        return self._talks.position
+
+    def play(self) -> GameResult:
+        spec, pace = self._spec, self._pace
+        try:
+            for power, entrant in spec.seats.items():
+                seed = random.Random(f"{spec.seed} {power}").getrandbits(63)
+                pace.seat(
+                    entrant.factory(Seat(power, seed, spec.effort, pace.now, pace.outputs.put))
+                )
+            last_phase = self._play_phases()
+        finally:
+            pace.close()
+        game, record = self._game, self._record
+        centres = {power: len(game.powers[power].centers) for power in self._position.board.powers}
+        victors = game.outcome[1:]
+        winner = victors[0] if len(victors) == 1 else None
+        result = GameResult(last_phase, centres, winner, record.deals, record.incidents)
+        record.save(game.get_phase_data(), result.summary())
+        return result
+
+    def _play_phases(self) -> str:
+        game, pace, until = self._game, self._pace, self._spec.until
+        orders: dict[str, list[Order]] = {}
+        results: dict[str, list[str]] = {}
+        while True:
+            position = self._position
+            self._tell(position)
+            turn = Turn(position, pace.now(), pace.deadline(), orders, results)
+            self._submitted, self._incidents = {}, {}
+            for power in self._spec.seats:
+                pace.deliver(power, turn)
+            pace.run(self._handle, turn.deadline)
+            orders = {power: self._final_orders(power) for power in position.board.powers}
+            verdicts = self._talks.verdicts(orders)
+            self._record.add_verdicts(position.phase, verdicts)
+            played = game.process()
+            results = {unit: list(map(str, own)) for unit, own in played.results.items()}
+            self._record.add_phase(played, game.get_phase_data())
+            if game.is_game_done:
+                return str(position.phase)
+            following = Position.of(game)
+            if until is not None and following.phase.year > until:
+                return str(position.phase)
+            self._talks = self._talks.advance(following, verdicts)
+
+    def _handle(self, output: Output) -> None:
+        if isinstance(output, Fault):
+            self._report(*output)
+        elif isinstance(output, Submitted):
+            if output.phase == self._position.phase:
+                self._submitted[output.power] = output.orders
+        else:
+            self._pace.deliver(output.power, Echo(output.message, self._relay(output)))
+
+    def _relay(self, said: Said) -> bool:
+        power, message = said
+        before = self._talks.agreements
+        try:
+            if message.sender != power:
+                raise ProtocolError(f"it cannot speak as {message.sender}")
+            self._talks, effect = self._talks.after(message)
+        except ProtocolError as error:
+            self._report(power, Trouble.VIOLATION, str(error))
+            return False
+        if effect is Effect.VOID:
+            return False
+        self._record.add_message(message)
+        for agreement in self._talks.agreements[len(before) :]:
+            self._record.add_deal(agreement)
+            self._tell(agreement)
+        for recipient in message.recipients:
+            self._pace.deliver(recipient, message)
+        return True
+
+    def _final_orders(self, power: str) -> list[Order]:
+        position, game = self._position, self._game
+        if not position.legal_orders[power]:
+            return []
+        if power not in self._submitted and power not in self._incidents:
+            self._report(power, Trouble.MISSED_DEADLINE, "no orders came")
+        orders, errors = read_orders(position, power, self._submitted.get(power, ()))
+        game.error = []
+        game.set_orders(power, list(map(str, orders)), expand=False)
+        for error in errors + game.error:
+            self._report(power, Trouble.ILLEGAL_ORDER, str(error))
+        return orders
+
+    def _report(self, power: str, trouble: Trouble, detail: str) -> None:
+        self._incidents[power] = self._incidents.get(power, 0) + 1
+        if self._incidents[power] <= MAX_INCIDENTS:
+            incident = Incident(str(self._position.phase), power, trouble, detail)
+            self._record.incidents.append(incident)
+            self._tell(incident)

@@ -1,0 +1,40 @@
+"""From a player's name, as typed, to a player in a seat."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from bots.baselines.simple import HoldPlayer, RandomPlayer
+from bots.plugins.remote import HANG_SECONDS, Plugin, RemotePlayer
+from gbdi_agent.agent import SILENT, Agent
+from gbdi_agent.seat import Player, Seat
+from gbdi_agent.settings import Settings
+from planner.errors import InputError
+
+Factory = Callable[[Seat], Player]
+
+BUILT_IN: dict[str, Factory] = {
+    "gbdi": Agent,
+    "silent": partial(Agent, settings=SILENT),
+    "random": RandomPlayer,
+    "hold": HoldPlayer,
+}
+
+
+def factory_for(name: str, hang_seconds: float = HANG_SECONDS) -> Factory:
+    """`name` is a built-in player, a settings file, or `FILE.py:NAME`. The factory pickles."""
+    if name.lower() in BUILT_IN:
+        return BUILT_IN[name.lower()]
+    if name.lower().endswith(".toml"):
+        return partial(Agent, settings=Settings.load(Path(name).expanduser()))
+    file, _, attribute = name.rpartition(":")
+    if not file.lower().endswith(".py"):
+        choices = ", ".join(BUILT_IN)
+        raise InputError(f"no player {name!r}: use {choices}, a .toml file or FILE.py:NAME")
+    path = Path(file).expanduser()
+    if not path.is_file():
+        raise InputError(f"no plug-in file {file}")
+    plugin = Plugin(path.resolve(), attribute.strip())
+    return partial(RemotePlayer, plugin=plugin, hang_seconds=hang_seconds)

@@ -1,0 +1,86 @@
+"""The process in which a plug-in runs: `python -m bots.plugins.host FILE NAME`.
+
+Requests arrive pickled on standard input: an `Open` for each game, then `Step`s. Each is answered
+by the seat's outputs, as they happen, and then by a `Done`.
+"""
+
+from __future__ import annotations
+
+import importlib.util
+import math
+import os
+import random
+import sys
+import threading
+from pathlib import Path
+from queue import SimpleQueue
+from typing import IO, Any
+
+from bots.plugins.function import FunctionPlayer
+from bots.plugins.wire import Done, Open, Step, pump, send
+from gbdi_agent.drivers import Lockstep, describe
+from gbdi_agent.seat import Fault, Player, Seat, Trouble
+
+
+def load(path: Path, name: str) -> Any:
+    sys.path.append(str(path.parent))
+    spec = importlib.util.spec_from_file_location(f"plugin_{path.stem}", path)
+    assert spec and spec.loader
+    sys.modules[spec.name] = module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    target = getattr(module, name, None)
+    if not callable(target) or (isinstance(target, type) and not issubclass(target, Player)):
+        raise LookupError(f"it has no function or gbdi_agent.Player subclass named {name!r}")
+    return target
+
+
+def serve(target: Any, requests: SimpleQueue[Open | Step], replies: IO[bytes]) -> None:
+    now, driver = 0.0, None
+    while request := requests.get():
+        if isinstance(request, Open):
+            seat = Seat(*request, lambda: now, lambda output: send(replies, output))  # noqa: B023
+            driver = _seat(target, seat)
+        elif driver:
+            now = request.now
+            for item in request.inputs:
+                driver.deliver(item)
+            driver.step()
+            if request.is_last:
+                driver.close()
+        send(replies, Done(driver.next_step if driver else math.inf))
+
+
+def _seat(target: Any, seat: Seat) -> Lockstep | None:
+    random.seed(seat.seed)
+    try:
+        return Lockstep(target(seat) if isinstance(target, type) else FunctionPlayer(seat, target))
+    except Exception as error:
+        seat.emit(Fault(seat.power, Trouble.CRASH, describe(error)))
+        return None
+
+
+def main() -> None:
+    # The pipes move aside, so that the plug-in can neither read from them nor print into them.
+    incoming, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    requests: SimpleQueue[Any] = SimpleQueue()
+
+    def listen() -> None:
+        pump(incoming, requests)
+        os._exit(0)  # Even a plug-in that hangs must not outlive the game.
+
+    threading.Thread(target=listen, daemon=True).start()
+    try:
+        target = load(Path(sys.argv[1]), sys.argv[2])
+    except (LookupError, SyntaxError) as error:
+        send(replies, str(error))
+    except Exception as error:
+        send(replies, describe(error))
+    else:
+        send(replies, Done(math.inf))
+        serve(target, requests, replies)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,108 @@
+"""The record of a game: the engine's saved-game layout, with everything else under `gbdi`."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from gbdi_agent.seat import Trouble
+from negotiation import l1
+from negotiation.meaning import Agreement, Verdict
+from negotiation.messages import Message
+from planner.orders import Phase
+
+FORMAT = 1
+
+
+class Incident(NamedTuple):
+    phase: str
+    power: str
+    trouble: Trouble
+    detail: str
+
+
+@dataclass
+class SignedDeal:
+    phase: str
+    parties: tuple[str, ...]
+    deal: str
+    verdicts: list[dict[str, Any]] = field(default_factory=list)
+    """`phase`, `power` and `kept`, for each phase in which the deal asked something of a power."""
+
+
+class Record:
+    """Grows phase by phase. With a path, each phase replaces the file, whole or not at all."""
+
+    def __init__(
+        self, header: Mapping[str, Any], about: Mapping[str, Any], path: Path | None
+    ) -> None:
+        """`header` holds the engine's `id`, `map` and `rules`; `about` goes under `gbdi`."""
+        self._header, self._about, self._path = header, about, path
+        self._phases: list[str] = []
+        self._press: list[dict[str, Any]] = []
+        self._stamp = 0
+        self._deals: dict[tuple[object, ...], SignedDeal] = {}
+        self.incidents: list[Incident] = []
+
+    @property
+    def deals(self) -> list[SignedDeal]:
+        return list(self._deals.values())
+
+    def add_message(self, message: Message) -> None:
+        for recipient in message.recipients if self._path else ():
+            # A count rather than a time: it gives the order, and is the same in every replay.
+            self._stamp += 1
+            self._press.append(
+                {
+                    "time_sent": self._stamp,
+                    "sender": message.sender,
+                    "recipient": recipient,
+                    "phase": str(message.phase),
+                    "message": l1.render(message),
+                }
+            )
+
+    def add_deal(self, agreement: Agreement) -> None:
+        deal = SignedDeal(str(agreement.signed), agreement.parties, l1.render_deal(agreement.deal))
+        self._deals[_identity(agreement)] = deal
+
+    def add_verdicts(self, phase: Phase, verdicts: Sequence[Verdict]) -> None:
+        for agreement, power, breaches in verdicts:
+            entry = {"phase": str(phase), "power": power, "kept": not breaches}
+            self._deals[_identity(agreement)].verdicts.append(entry)
+
+    def add_phase(self, played: Any, current: Any) -> None:
+        """Add a processed `GamePhaseData` with its press, and save with `current` as the last."""
+        if self._path:
+            self._phases.append(_phase_json(played, self._press))
+            self._press = []
+        self.save(current)
+
+    def save(self, current: Any, result: Mapping[str, Any] | None = None) -> None:
+        if not self._path:
+            return
+        own = {
+            "format": FORMAT,
+            **self._about,
+            "result": result,
+            "deals": [vars(deal) for deal in self._deals.values()],
+            "incidents": [incident._asdict() for incident in self.incidents],
+        }
+        # Past phases are kept as text, so that saving does not slow down as the game goes on.
+        phases = ", ".join([*self._phases, _phase_json(current, [])])
+        head = json.dumps({**self._header, "gbdi": own})[:-1]
+        draft = self._path.with_suffix(".tmp")
+        draft.write_text(f'{head}, "phases": [{phases}]}}\n', encoding="utf-8")
+        draft.replace(self._path)
+
+
+def _identity(agreement: Agreement) -> tuple[object, ...]:
+    return agreement.deal, agreement.parties, agreement.signed
+
+
+def _phase_json(data: Any, press: list[dict[str, Any]]) -> str:
+    phase = data.to_dict()
+    return json.dumps(phase | {"state": phase["state"] | {"timestamp": 0}, "messages": press})
