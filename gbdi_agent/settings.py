@@ -26,47 +26,73 @@ class SettingsError(InputError):
 
 
 class BeliefSettings(Section):
-    trust: float = Field(0.9, ge=0.01, le=1, description="Trust in a stranger")
+    trust: float = Field(default=0.9, ge=0.01, le=1, description="Trust in a stranger")
     trust_evidence: float = Field(
-        2.0, ge=0.1, le=100, description="How many kept deals that first impression counts as"
+        default=2.0,
+        ge=0.1,
+        le=100,
+        description="How many kept deals that first impression counts as",
     )
     breach_weight: float = Field(
-        8.0, ge=1, le=100, description="How many kept deals one broken deal counts as"
+        default=8.0, ge=1, le=100, description="How many kept deals one broken deal counts as"
     )
-    least_trust: float = Field(0.6, ge=0, le=1, description="Trust below which nothing is signed")
+    least_trust: float = Field(
+        default=0.6, ge=0, le=1, description="Trust below which nothing is signed"
+    )
     memory: float = Field(
-        0.95, ge=0.5, le=1, description="Part of its evidence that a belief keeps each phase"
+        default=0.95,
+        ge=0.5,
+        le=1,
+        description="Part of its evidence that a belief keeps each phase",
     )
     demand: float = Field(
-        0.05, ge=-1, le=2, description="Gain at which a stranger signs half of the time"
+        default=0.05, ge=-1, le=2, description="Gain at which a stranger signs half of the time"
     )
     demand_spread: float = Field(
-        0.04, ge=0.005, le=1, description="Gain that makes signing e times as likely"
+        default=0.04, ge=0.005, le=1, description="Gain that makes signing e times as likely"
     )
     demand_learning: float = Field(
-        0.015, ge=0, le=0.5, description="How far one surprising answer moves a partner's demand"
+        default=0.015,
+        ge=0,
+        le=0.5,
+        description="How far one surprising answer moves a partner's demand",
     )
 
 
 class DesireSettings(Section):
     confidence: float = Field(
-        0.03, ge=0, le=5, description="Centres that certainty about a plan is worth"
+        default=0.03, ge=0, le=5, description="Centres that certainty about a plan is worth"
     )
     independence: float = Field(
-        0.02, ge=0, le=5, description="Centres that keeping all plans open is worth, at first"
+        default=0.02,
+        ge=0,
+        le=5,
+        description="Centres that keeping all plans open is worth, at first",
     )
     ally_regard: float = Field(
-        0.1, ge=0, le=1, description="Weight of a trusted ally's score, against 1 for one's own"
+        default=0.1,
+        ge=0,
+        le=1,
+        description="Weight of a trusted ally's score, against 1 for one's own",
     )
     enemy_regard: float = Field(
-        -0.05, ge=-1, le=0, description="Weight of the score of a power that an alliance is against"
+        default=-0.05,
+        ge=-1,
+        le=0,
+        description="Weight of the score of a power that an alliance is against",
     )
     notice_loss: float = Field(
-        0.05, ge=0, le=10, description="Centres a phase that a lasting deal may cost before notice"
+        default=0.05,
+        ge=0,
+        le=10,
+        description="Centres a phase that a lasting deal may cost before notice",
     )
-    breaks_deals: bool = Field(False, description="Whether the agent ever breaks a deal")
+    breaks_deals: bool = Field(default=False, description="Whether the agent ever breaks a deal")
     temptation: float = Field(
-        0.5, ge=0, le=10, description="Centres that breaking a deal must gain, if it breaks any"
+        default=0.5,
+        ge=0,
+        le=10,
+        description="Centres that breaking a deal must gain, if it breaks any",
     )
 
 

@@ -7,7 +7,7 @@ from functools import cache
 from itertools import accumulate
 from typing import Any
 
-from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_args
+from lark import Lark, Token, Transformer, Tree, UnexpectedInput, UnexpectedToken, v_args
 
 from negotiation.messages import (
     Act,
@@ -51,7 +51,7 @@ def parse(text: str, position: Position) -> Message:
         raise _explain(error, text) from None
     levels = [[tree]]
     while levels[-1]:
-        levels.append([c for node in levels[-1] for c in node.children if hasattr(c, "children")])
+        levels.append([c for node in levels[-1] for c in node.children if isinstance(c, Tree)])
         if len(levels) > MAX_DEPTH:
             depths = list(accumulate((c == "(") - (c == ")") for c in text))
             raise L1Error(f"nesting passes the limit of {MAX_DEPTH}", depths.index(max(depths)))

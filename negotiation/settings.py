@@ -6,32 +6,47 @@ from planner.settings import Section
 
 
 class NegotiationSettings(Section):
-    enabled: bool = Field(True, description="Whether the agent talks at all")
+    enabled: bool = Field(default=True, description="Whether the agent talks at all")
     search_work: float = Field(
-        0.7, ge=0.05, le=1, description="Work on joint plans, as a multiple of the planning work"
+        default=0.7,
+        ge=0.05,
+        le=1,
+        description="Work on joint plans, as a multiple of the planning work",
     )
     appraisal_work: float = Field(
-        0.7, ge=0.05, le=1, description="Work on valuing deals, as a multiple of the planning work"
+        default=0.7,
+        ge=0.05,
+        le=1,
+        description="Work on valuing deals, as a multiple of the planning work",
     )
-    exchanges: int = Field(4, ge=1, le=20, description="Rounds of proposals in a phase")
+    exchanges: int = Field(default=4, ge=1, le=20, description="Rounds of proposals in a phase")
     concession: float = Field(
-        2.0, ge=0, le=10, description="τ of Def. 9: the higher, the sooner aspiration falls"
+        default=2.0, ge=0, le=10, description="τ of Def. 9: the higher, the sooner aspiration falls"
     )
     least_gain: float = Field(
-        0.01, ge=0, le=2, description="Rise in satisfaction below which no deal is signed"
+        default=0.01, ge=0, le=2, description="Rise in satisfaction below which no deal is signed"
     )
     least_acceptance: float = Field(
-        0.3, ge=0, le=1, description="Chance of acceptance below which a deal is not an option"
+        default=0.3,
+        ge=0,
+        le=1,
+        description="Chance of acceptance below which a deal is not an option",
     )
     optimism: float = Field(
-        0.7, ge=0.05, le=1, description="OWA: the part of the remaining weight that each plan takes"
+        default=0.7,
+        ge=0.05,
+        le=1,
+        description="OWA: the part of the remaining weight that each plan takes",
     )
     patience: float = Field(
-        60.0,
+        default=60.0,
         ge=0.01,
         le=86400,
         description="Seconds to wait for an answer, at most a quarter phase",
     )
     longest_term: int = Field(
-        2, ge=0, le=100, description="Years ahead that an accepted deal may state as its end"
+        default=2,
+        ge=0,
+        le=100,
+        description="Years ahead that an accepted deal may state as its end",
     )

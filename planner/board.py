@@ -80,7 +80,9 @@ class Board:
         if start not in self.shores:
             return
         first_links = sorted(self.borders[start] & self.seas)
-        chains = [((sea,), frozenset({start})) for sea in first_links if sea in fleets]
+        chains: list[tuple[tuple[str, ...], frozenset[str]]] = [
+            ((sea,), frozenset({start})) for sea in first_links if sea in fleets
+        ]
         for chain, passed in chains:
             ahead = sorted(self.borders[chain[-1]] - passed)
             yield chain, [place for place in ahead if place in self.shores]

@@ -26,7 +26,7 @@ def resolve(game: Any, orders: Mapping[str, Iterable[str]]) -> dict[str, list[st
     scene = table.scene._replace(rows=table.scene.rows.copy())
     genes = table.all_holding()
     for unit, (order, words) in given.items():
-        if not _names_wrong_coast(position, order, words, given):
+        if not _names_wrong_coast(order, words, given):
             genes[table.unit_index[unit]] = row = table.index[order]
             # A convoyed move is legal with or without VIA, and the engine tells them apart.
             scene.rows["via"][row] = "VIA" in words
@@ -59,11 +59,9 @@ def _read(position: Position, orders: Mapping[str, Iterable[str]]) -> _Given:
     return given
 
 
-def _names_wrong_coast(position: Position, order: Order, words: list[str], given: _Given) -> bool:
-    """A support need not name a coast, but is void if the fleet makes for the other one."""
+def _names_wrong_coast(order: Order, words: list[str], given: _Given) -> bool:
+    """The engine ignores the coast in a fleet's support, but holds an army's support to it."""
     if order.action is not Action.SUPPORT or not order.enters or order.target not in given:
         return False
-    coasts = [place for place in position.board.steps[order.target] if place[:3] == order.enters]
-    corrected = order.unit[0] == "F" and len(coasts) == 1
-    named = order.target[0] == "F" and "/" in words[-1] and not corrected
+    named = order.unit[0] == "A" and order.target[0] == "F" and "/" in words[-1]
     return named and given[order.target][0].destination != words[-1]

@@ -11,58 +11,89 @@ class Section(BaseModel):
 
 class ValueSettings(Section):
     spring_decay: float = Field(
-        0.3, ge=0.05, le=0.9, description="A unit's pull on a centre per move away, after spring"
+        default=0.3,
+        ge=0.05,
+        le=0.9,
+        description="A unit's pull on a centre per move away, after spring",
     )
-    fall_decay: float = Field(0.4, ge=0.05, le=0.9, description="The same, after fall")
+    fall_decay: float = Field(default=0.4, ge=0.05, le=0.9, description="The same, after fall")
     spring_occupation: float = Field(
-        1.7, ge=0.5, le=4, description="Pull of a unit in a centre, against 1 next to it, in spring"
+        default=1.7,
+        ge=0.5,
+        le=4,
+        description="Pull of a unit in a centre, against 1 next to it, in spring",
     )
-    fall_occupation: float = Field(1.2, ge=0.5, le=4, description="The same, after fall")
+    fall_occupation: float = Field(default=1.2, ge=0.5, le=4, description="The same, after fall")
     spring_security: float = Field(
-        0.1, ge=0, le=0.95, description="Part of a centre that its owner keeps, after spring"
+        default=0.1,
+        ge=0,
+        le=0.95,
+        description="Part of a centre that its owner keeps, after spring",
     )
-    fall_security: float = Field(0.45, ge=0, le=0.95, description="The same, after fall")
-    tenure: float = Field(0.5, ge=0.01, le=3, description="Pull that a centre's owner has for free")
+    fall_security: float = Field(default=0.45, ge=0, le=0.95, description="The same, after fall")
+    tenure: float = Field(
+        default=0.5, ge=0.01, le=3, description="Pull that a centre's owner has for free"
+    )
     linearity: float = Field(
-        1.0, ge=0, le=10, description="Low values favour massing units on few centres"
+        default=1.0, ge=0, le=10, description="Low values favour massing units on few centres"
     )
 
 
 class ForecastSettings(Section):
     share: float = Field(
-        0.5, ge=0.05, le=0.9, description="Part of the planning work spent on the forecast"
+        default=0.5, ge=0.05, le=0.9, description="Part of the planning work spent on the forecast"
     )
-    rounds: int = Field(16, ge=2, le=64, description="Rounds of best response")
-    samples: int = Field(4, ge=1, le=32, description="Worlds that each response answers")
+    rounds: int = Field(default=16, ge=2, le=64, description="Rounds of best response")
+    samples: int = Field(default=4, ge=1, le=32, description="Worlds that each response answers")
     distant_weight: float = Field(
-        0.3, ge=0.05, le=1, description="Work for a unit out of contact, against 1 for one in it"
+        default=0.3,
+        ge=0.05,
+        le=1,
+        description="Work for a unit out of contact, against 1 for one in it",
     )
 
 
 class SearchSettings(Section):
-    population: int = Field(20, ge=4, le=200, description="Plans that survive each generation")
-    offspring: int = Field(80, ge=4, le=1000, description="Plans bred in each generation")
-    elitism: float = Field(
-        0.4, ge=0.05, le=1, description="Part of the population that survives on merit"
+    population: int = Field(
+        default=20, ge=4, le=200, description="Plans that survive each generation"
     )
-    tournament: int = Field(4, ge=1, le=16, description="Plans that compete to be each parent")
-    crossover: float = Field(0.25, ge=0, le=1, description="Chance that a child has two parents")
-    mutation: float = Field(0.8, ge=0, le=1, description="Chance that a child is mutated")
-    samples: int = Field(32, ge=1, le=256, description="Worlds in which each plan is simulated")
+    offspring: int = Field(default=80, ge=4, le=1000, description="Plans bred in each generation")
+    elitism: float = Field(
+        default=0.4, ge=0.05, le=1, description="Part of the population that survives on merit"
+    )
+    tournament: int = Field(
+        default=4, ge=1, le=16, description="Plans that compete to be each parent"
+    )
+    crossover: float = Field(
+        default=0.25, ge=0, le=1, description="Chance that a child has two parents"
+    )
+    mutation: float = Field(default=0.8, ge=0, le=1, description="Chance that a child is mutated")
+    samples: int = Field(
+        default=32, ge=1, le=256, description="Worlds in which each plan is simulated"
+    )
     doubt: float = Field(
-        1.6, ge=1, le=6, description="Standard errors behind at which a plan is dropped early"
+        default=1.6,
+        ge=1,
+        le=6,
+        description="Standard errors behind at which a plan is dropped early",
     )
     diversity: float = Field(
-        0.05, ge=0, le=2, description="Merit of an elite plan for differing from the others"
+        default=0.05, ge=0, le=2, description="Merit of an elite plan for differing from the others"
     )
     coherence: float = Field(
-        0.01, ge=0, le=2, description="Merit of an elite plan for sharing popular orders"
+        default=0.01, ge=0, le=2, description="Merit of an elite plan for sharing popular orders"
     )
     size_cost: float = Field(
-        0.004, ge=0, le=0.5, description="Fitness lost for each order asked of another power"
+        default=0.004,
+        ge=0,
+        le=0.5,
+        description="Fitness lost for each order asked of another power",
     )
     temperature: float = Field(
-        0.01, ge=0.001, le=1, description="Utility that makes final orders e times as likely"
+        default=0.01,
+        ge=0.001,
+        le=1,
+        description="Utility that makes final orders e times as likely",
     )
 
 

@@ -97,7 +97,7 @@ def utility(sim: Simulator, plan: Genes, race: Race, doubt: float) -> float:
         race.shares[power] = 0
     for world in range(count):
         _simulate(sim, plan, race.worlds[world])
-        result = np.float32(0)
+        result = 0.0
         for power in range(len(shares)):
             result += race.weights[power] * shares[power]
             race.shares[power] += shares[power] / count
