@@ -6,6 +6,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from bots.baselines.dumbbot import DumbBot
+from bots.baselines.greedy import GreedyPlayer
 from bots.baselines.simple import HoldPlayer, RandomPlayer
 from bots.plugins.remote import HANG_SECONDS, Plugin, RemotePlayer
 from gbdi_agent.agent import SILENT, Agent
@@ -18,6 +20,8 @@ Factory = Callable[[Seat], Player]
 BUILT_IN: dict[str, Factory] = {
     "gbdi": Agent,
     "silent": partial(Agent, settings=SILENT),
+    "dumbbot": DumbBot,
+    "greedy": GreedyPlayer,
     "random": RandomPlayer,
     "hold": HoldPlayer,
 }
