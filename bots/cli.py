@@ -5,6 +5,7 @@ import os
 import typer
 
 from bots.commands.bench import bench
+from bots.commands.match import match
 from bots.commands.play import play
 
 app = typer.Typer(
@@ -15,6 +16,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(play)
+app.command()(match)
 app.command()(bench)
 
 

@@ -1,0 +1,1 @@
+"""Experiments: many games, played in parallel, stored as they end, and analysed."""

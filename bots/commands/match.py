@@ -1,0 +1,157 @@
+"""`gbdi match`: many games, and what they say about the players."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from bots.commands.common import (
+    Effort,
+    EffortOption,
+    JsonOption,
+    MapOption,
+    OutOption,
+    SeatsOption,
+    SeedOption,
+    UntilOption,
+    compile_kernel,
+    note,
+    plain_errors,
+)
+
+if TYPE_CHECKING:
+    from bots.arena.runner import Runner
+    from bots.arena.store import Store
+
+WorkersOption = Annotated[
+    int | None,
+    typer.Option(
+        "--workers", metavar="N", min=1, max=1024, help="Processes; by default one a core."
+    ),
+]
+SchedulerOption = Annotated[
+    str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")
+]
+
+_OUTPUTS = ("results.json", "players.csv", "games.csv", "report.html", "timing.json", "records")
+_INTERRUPTED = 130
+
+
+def match(
+    context: typer.Context,
+    file: Annotated[
+        Path | None,
+        typer.Argument(metavar="[SCENARIO.toml]", help="The same options, in a file."),
+    ] = None,
+    seats: SeatsOption = "",
+    games: Annotated[
+        int | None, typer.Option(metavar="N", help="By default ten rotations: 70 for seven seats.")
+    ] = None,
+    map_name: MapOption = "standard",
+    effort: EffortOption = Effort.QUICK,
+    seed: SeedOption = 0,
+    until: UntilOption = None,
+    compare: Annotated[
+        str | None, typer.Option(metavar='"A, B"', help="Two players; by default the first two.")
+    ] = None,
+    sequential: Annotated[
+        bool, typer.Option(help="Stop as soon as the two players differ significantly.")
+    ] = False,
+    level: Annotated[
+        float, typer.Option(help="How often equal players may be called different.")
+    ] = 0.05,
+    records: Annotated[bool, typer.Option(help="Keep each game's record.")] = False,
+    phase_seconds: Annotated[
+        float, typer.Option(help="The time for a phase after which a plug-in has hung.")
+    ] = 60.0,
+    workers: WorkersOption = None,
+    scheduler: SchedulerOption = None,
+    out: OutOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Play many games with rotating seats, and compare the players. Run it again to resume."""
+    with plain_errors():
+        from bots.arena.console import GameProgress
+        from bots.arena.executor import open_executor
+        from bots.arena.runner import Runner, play_match
+        from bots.arena.scenario import DEFAULT_ROTATIONS, Scenario, read_scenario
+        from bots.arena.store import Store
+        from bots.arena.summary import csv_text, game_rows, player_rows, summarise
+
+        given = {"map" if key == "map_name" else key: v for key, v in _typed(context).items()}
+        options = {key: value for key, value in given.items() if key in Scenario.model_fields}
+        scenario, plan = read_scenario(file, options)
+        contest, count = scenario.contest(plan), scenario.games or DEFAULT_ROTATIONS * plan.rotation
+        experiment = {"command": "match", **plan.identity()}
+        with (
+            open_executor(workers, scheduler) as executor,
+            Store.for_command(out, experiment, _OUTPUTS) as store,
+            resumable(store),
+        ):
+            if plan.seats_agent and not scheduler:
+                compile_kernel()
+            with GameProgress() as progress:
+                progress.expect(count)
+                runner = Runner(executor, store, progress.tell)
+                result = play_match(plan, count, runner, contest, scenario.records)
+            summary = summarise(result)
+            store.write("results.json", json.dumps(summary, indent=2) + "\n")
+            store.write("players.csv", csv_text(player_rows(summary)))
+            store.write("games.csv", csv_text(game_rows(result)))
+            _report_timing(runner)
+        if as_json:
+            typer.echo(json.dumps(summary))
+        else:
+            _show(summary, str(result.comparison or ""))
+        for warning in summary["warnings"]:
+            note(warning)
+        if result.failed:
+            raise typer.Exit(1)
+
+
+@contextmanager
+def resumable(store: Store) -> Iterator[None]:
+    note(f"Results go to {store.folder}")
+    try:
+        yield
+    except KeyboardInterrupt:
+        note("Interrupted. Finished games are stored; the same command resumes.")
+        raise typer.Exit(_INTERRUPTED) from None
+
+
+def _typed(context: typer.Context) -> dict[str, Any]:
+    """The options that the user gave, since only those override a scenario file."""
+    sources = {name: context.get_parameter_source(name) for name in context.params}
+    return {
+        n: context.params[n] for n, source in sources.items() if source and source.name != "DEFAULT"
+    }
+
+
+def _report_timing(runner: Runner) -> None:
+    from bots.arena.store import FORMAT
+
+    if not (games := runner.games_played):
+        return
+    seconds, workers = runner.seconds, runner.executor.slots
+    outside = max(0.0, 1 - runner.player_seconds / (seconds * workers))
+    timing = {"games": games, "seconds": seconds, "workers": workers, "outside_players": outside}
+    runner.store.write("timing.json", json.dumps({"format": FORMAT, **timing}) + "\n")
+    note(f"Played {games} games in {seconds:.1f} s; {outside:.1%} of it outside the players.")
+
+
+def _show(summary: Mapping[str, Any], verdict: str) -> None:
+    from bots.arena.console import print_table
+    from bots.arena.summary import HEADINGS, cells, power_table
+
+    players = summary["players"]
+    typer.echo(f"{summary['games']} games to {summary['until']}. Par is {summary['par']:.3f}.")
+    if players:
+        print_table(["Player", *HEADINGS], ([name, *cells(own)] for name, own in players.items()))
+        print_table(["Share as", *players], power_table(summary))
+    if verdict:
+        typer.echo(verdict)
