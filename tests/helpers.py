@@ -7,6 +7,9 @@ from pathlib import Path
 import pytest
 from diplomacy import Game
 
+from bots.lineup import Lineup
+from bots.local.referee import Entrant, GameSpec
+from bots.players import factory_for
 from planner import Action, Position
 from planner.board import load_board
 
@@ -88,3 +91,9 @@ def tangled_orders(game, rng):
         chosen.setdefault(unit, rng.choice(pool))
     spell = lambda order: str(order._replace(via=order.via and rng.random() < 0.7))  # noqa: E731
     return {power: [spell(chosen[unit]) for unit in own] for power, own in position.units.items()}
+
+
+def spec_for(seats, map_name="standard", hang_seconds=60, **options):
+    seating = Lineup.parse(seats, load_board(map_name).powers).seating()
+    entrants = {p: Entrant(name, factory_for(name, hang_seconds)) for p, name in seating.items()}
+    return GameSpec(map_name, entrants, **options)

@@ -30,7 +30,7 @@ class FunctionPlayer(Player):
             orders = {power: list(map(str, own)) for power, own in turn.last_orders.items()}
             results = {unit: list(own) for unit, own in turn.last_results.items()}
             state = engine_state(self._position)
-            self._past.append(GamePhaseData(state["name"], state, orders, results, []))
+            self._past.append(GamePhaseData(state["name"], state, orders, results, {}))
         self._position = turn.position
         self._owes_orders = bool(turn.position.legal_orders[self.seat.power])
 
