@@ -7,6 +7,7 @@ import typer
 from bots.commands.bench import bench
 from bots.commands.match import match
 from bots.commands.play import play
+from bots.commands.tune import tune
 
 app = typer.Typer(
     help="A Diplomacy player that negotiates.",
@@ -17,6 +18,7 @@ app = typer.Typer(
 )
 app.command()(play)
 app.command()(match)
+app.command()(tune)
 app.command()(bench)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import hashlib
+import threading
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, partial
@@ -16,6 +17,8 @@ from gbdi_agent.seat import Player, Seat
 from planner.errors import InputError
 
 MAX_BUNDLE_BYTES = 20_000_000
+_UNPACKING = threading.Lock()
+"""A Dask worker may play several games on threads."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,8 @@ class Bundle:
         beside = [(self.path.parent / name, content) for name, content in self.files]
         if all(file.is_file() and file.read_bytes() == content for file, content in beside):
             return self.path
-        return Path(_unpacked(self).name) / self.path.name
+        with _UNPACKING:
+            return Path(_unpacked(self).name) / self.path.name
 
 
 @cache

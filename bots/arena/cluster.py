@@ -46,7 +46,8 @@ class DaskExecutor(Executor):
 
     def _wait(self, futures: list[Any]) -> Iterable[Any]:
         try:
-            wait(futures, timeout=_RECOUNT_SECONDS, return_when="FIRST_COMPLETED")
+            with self._client.as_current():
+                wait(futures, timeout=_RECOUNT_SECONDS, return_when="FIRST_COMPLETED")
         except (TimeoutError, CancelledError):
             self._check_connection()
         return [future for future in futures if future.done()]

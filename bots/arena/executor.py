@@ -7,10 +7,10 @@ import os
 import signal
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, Self, TypeVar
@@ -100,10 +100,26 @@ class _Worker:
         context = multiprocessing.get_context("spawn")
         lifeline, self._lifeline = context.Pipe(duplex=False)
         self.pool = ProcessPoolExecutor(1, context, _serve_while_open, (lifeline,))
+        # Ctrl-C is the parent's business, even while the process is still importing.
+        with _interrupts_held():
+            self.pool.submit(os.getpid)
 
     def stop(self) -> None:
         self._lifeline.close()
         self.pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A process started in this block never receives SIGINT, where the system allows that."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
 def _serve_while_open(lifeline: Any) -> None:

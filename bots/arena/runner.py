@@ -107,7 +107,7 @@ class MatchResult:
 
     def shares(self, player: str) -> list[list[float]]:
         """For each scored game, the shares of the player's seats."""
-        return [_shares(scores, player) for scores in self.scored.values()]
+        return [shares_of(scores, player) for scores in self.scored.values()]
 
 
 def play_match(
@@ -125,7 +125,7 @@ def play_match(
             else:
                 result.scored[number] = outcome
                 if contest and test:
-                    test.add(*(_shares(outcome, player) for player in contest.players))
+                    test.add(*(shares_of(outcome, player) for player in contest.players))
             if contest and test and number % match.rotation == 0 and test.look() <= contest.level:
                 break
     if contest and len(result.scored) > 1:
@@ -134,5 +134,5 @@ def play_match(
     return result
 
 
-def _shares(scores: Scores, player: str) -> list[float]:
+def shares_of(scores: Scores, player: str) -> list[float]:
     return [seat.share for seat in scores if seat.player == player]

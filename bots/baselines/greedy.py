@@ -13,7 +13,7 @@ from planner.position import Position
 
 
 class GreedyPlayer(Player):
-    """Of two units that want the same centre, the second supports the first. It never convoys."""
+    """Of two units that want an enemy's place, the second supports the first. It never convoys."""
 
     def __init__(self, seat: Seat) -> None:
         super().__init__(seat)

@@ -78,6 +78,7 @@ def match(
     with plain_errors():
         from bots.arena.console import GameProgress
         from bots.arena.executor import open_executor
+        from bots.arena.match_page import match_page
         from bots.arena.runner import Runner, play_match
         from bots.arena.scenario import DEFAULT_ROTATIONS, Scenario, read_scenario
         from bots.arena.store import Store
@@ -103,6 +104,7 @@ def match(
             store.write("results.json", json.dumps(summary, indent=2) + "\n")
             store.write("players.csv", csv_text(player_rows(summary)))
             store.write("games.csv", csv_text(game_rows(result)))
+            store.write("report.html", match_page(result, summary))
             _report_timing(runner)
         if as_json:
             typer.echo(json.dumps(summary))
