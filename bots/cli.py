@@ -5,6 +5,7 @@ import os
 import typer
 
 from bots.commands.bench import bench
+from bots.commands.join import join
 from bots.commands.match import match
 from bots.commands.play import play
 from bots.commands.tune import tune
@@ -19,6 +20,7 @@ app = typer.Typer(
 app.command()(play)
 app.command()(match)
 app.command()(tune)
+app.command()(join)
 app.command()(bench)
 
 

@@ -47,6 +47,26 @@ class Record:
         self._deals: dict[tuple[object, ...], SignedDeal] = {}
         self.incidents: list[Incident] = []
 
+    def resume(self, phase: Phase) -> None:
+        """Take up the file as it stood before `phase` was played, with that phase's press."""
+        if not self._path or not self._path.exists():
+            return
+        saved = json.loads(self._path.read_text(encoding="utf-8"))
+        own = saved["gbdi"]
+        if own["format"] != FORMAT:
+            raise ValueError(f"it has format {own['format']}, and this version reads {FORMAT}")
+        phases = {Phase.parse(each["name"]): each for each in saved["phases"]}
+        self._phases = [json.dumps(each) for name, each in phases.items() if name < phase]
+        self._press = phases[phase]["messages"] if phase in phases else []
+        self._stamp = sum(len(each["messages"]) for each in phases.values())
+        for stored in own["deals"]:
+            verdicts = [v for v in stored["verdicts"] if Phase.parse(v["phase"]) < phase]
+            deal = SignedDeal(stored["phase"], tuple(stored["parties"]), stored["deal"], verdicts)
+            self._deals[deal.phase, deal.parties, deal.deal] = deal
+        self.incidents = [
+            Incident(**each | {"trouble": Trouble(each["trouble"])}) for each in own["incidents"]
+        ]
+
     @property
     def deals(self) -> list[SignedDeal]:
         return list(self._deals.values())
@@ -66,8 +86,8 @@ class Record:
             )
 
     def add_deal(self, agreement: Agreement) -> None:
-        deal = SignedDeal(str(agreement.signed), agreement.parties, l1.render_deal(agreement.deal))
-        self._deals[_identity(agreement)] = deal
+        identity = _identity(agreement)
+        self._deals.setdefault(identity, SignedDeal(*identity))
 
     def add_verdicts(self, phase: Phase, verdicts: Sequence[Verdict]) -> None:
         for agreement, power, breaches in verdicts:
@@ -75,11 +95,12 @@ class Record:
             self._deals[_identity(agreement)].verdicts.append(entry)
 
     def add_phase(self, played: Any, current: Any) -> None:
-        """Add a processed `GamePhaseData` with its press, and save with `current` as the last."""
+        """Add a processed `GamePhaseData` with its press, and save with any `current` as last."""
         if self._path:
             self._phases.append(_phase_json(played, self._press))
             self._press = []
-        self.save(current)
+        if current:
+            self.save(current)
 
     def save(self, current: Any, result: Mapping[str, Any] | None = None) -> None:
         if not self._path:
@@ -92,15 +113,15 @@ class Record:
             "incidents": [incident._asdict() for incident in self.incidents],
         }
         # Past phases are kept as text, so that saving does not slow down as the game goes on.
-        phases = ", ".join([*self._phases, _phase_json(current, [])])
+        phases = ", ".join([*self._phases, _phase_json(current, self._press)])
         head = json.dumps({**self._header, "gbdi": own})[:-1]
         draft = self._path.with_suffix(".tmp")
         draft.write_text(f'{head}, "phases": [{phases}]}}\n', encoding="utf-8")
         draft.replace(self._path)
 
 
-def _identity(agreement: Agreement) -> tuple[object, ...]:
-    return agreement.deal, agreement.parties, agreement.signed
+def _identity(agreement: Agreement) -> tuple[str, tuple[str, ...], str]:
+    return str(agreement.signed), agreement.parties, l1.render_deal(agreement.deal)
 
 
 def _phase_json(data: Any, press: list[dict[str, Any]]) -> str:

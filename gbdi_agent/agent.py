@@ -9,12 +9,25 @@ from typing import Any
 
 from gbdi_agent import desires
 from gbdi_agent.beliefs import Belief
+from gbdi_agent.draws import Tallies, is_draw_best
 from gbdi_agent.history import History, Utterance
 from gbdi_agent.interpreter import Outcome, State, interpret
+from gbdi_agent.memory import dump_belief, load_belief
 from gbdi_agent.mind import Blackboard, Mind
 from gbdi_agent.negotiator import Negotiator
 from gbdi_agent.reasoner import Reasoner
-from gbdi_agent.seat import Activity, Echo, Fault, Output, Player, Seat, Submitted, Trouble, Turn
+from gbdi_agent.seat import (
+    Activity,
+    Echo,
+    Fault,
+    Fluency,
+    Output,
+    Player,
+    Seat,
+    Submitted,
+    Trouble,
+    Turn,
+)
 from gbdi_agent.settings import Settings
 from negotiation.messages import Message
 from negotiation.protocol import ProtocolError, Talks
@@ -34,6 +47,8 @@ class Agent(Player):
         # A stream for each thread, so that planning draws the same numbers whatever is said.
         self.reasoner = Reasoner(seat, self.blackboard, random.Random(f"{seat.seed} plan"))
         self.negotiator = Negotiator(seat, self.blackboard, random.Random(f"{seat.seed} talk"))
+        self._recalled: Mapping[str, Belief] = {}
+        self._tallies: Tallies = {}
 
     def activities(self) -> Sequence[Activity]:
         talks = self.settings.negotiation.enabled
@@ -43,15 +58,22 @@ class Agent(Player):
         position, power = turn.position, self.seat.power
         self.seat.submit(safe_orders(position, power), position.phase)
         self.history.begin(position)
+        tally = {name: len(own) for name, own in position.centres.items()}
+        if not position.phase.is_adjustment:
+            self._tallies = {**self._tallies, position.phase.year: tally}
         if self.history.previous_position is None:
             others = [other for other in position.board.powers if other != power]
             beliefs, talks = dict.fromkeys(others, Belief(self.settings.beliefs)), Talks(position)
+            beliefs |= self._recalled
         else:
-            before = self.blackboard.mind.talks
-            verdicts = before.verdicts(turn.last_orders)
+            mind = self.blackboard.mind
+            verdicts = turn.verdicts
+            if verdicts is None:
+                verdicts = mind.talks.verdicts(turn.last_orders)
             beliefs = self._interpret(Outcome(turn.last_orders, verdicts))
-            talks = before.advance(position, verdicts)
-        self._believe(turn, talks, beliefs, echoes=0)
+            beliefs |= {other: mind.beliefs[other].faded() for other in turn.unseen - {power}}
+            talks = mind.talks.advance(position, verdicts)
+        self._believe(turn, turn.talks or talks, beliefs, echoes=0)
 
     def listen(self, message: Message) -> None:
         if self.settings.negotiation.enabled and self.seat.power in message.recipients:
@@ -64,7 +86,28 @@ class Agent(Player):
         if echo.delivered:
             self._hear(echo.message, is_own=True)
         else:
-            self.blackboard.mind = replace(mind, echoes=mind.echoes + 1)
+            talks = mind.talks.unsent(echo.message)
+            self.blackboard.mind = replace(mind, talks=talks, echoes=mind.echoes + 1)
+
+    def learn(self, fluency: Fluency) -> None:
+        self.negotiator.fluency = {**self.negotiator.fluency, fluency.power: fluency.terms}
+        mind = self.blackboard.mind
+        self._believe(mind.turn, mind.talks, mind.beliefs, mind.echoes)
+
+    def wants_draw(self) -> bool:
+        return is_draw_best(self._tallies, self.seat.power, self.settings.desires.stalled_years)
+
+    def memory(self) -> dict[str, Any]:
+        beliefs = self.blackboard.mind.beliefs
+        return {
+            "beliefs": {other: dump_belief(belief) for other, belief in beliefs.items()},
+            "tallies": list(self._tallies.items()),
+        }
+
+    def recall(self, memory: Mapping[str, Any]) -> None:
+        stranger, beliefs = Belief(self.settings.beliefs), memory.get("beliefs", {})
+        self._recalled = {other: load_belief(each, stranger) for other, each in beliefs.items()}
+        self._tallies = dict(memory.get("tallies", ()))
 
     def _hear(self, message: Message, is_own: bool) -> None:
         mind = self.blackboard.mind
@@ -86,6 +129,8 @@ class Agent(Player):
         self, turn: Turn, talks: Talks, beliefs: Mapping[str, Belief], echoes: int
     ) -> None:
         power = self.seat.power
+        deaf = [other for other, terms in self.negotiator.fluency.items() if not terms]
+        beliefs = {**beliefs, **{other: replace(beliefs[other], answers=0.0) for other in deaf}}
         regard = desires.regard(talks, power, beliefs, self.settings.desires)
         self.blackboard.mind = Mind(power, self.settings, turn, talks, beliefs, regard, echoes)
 

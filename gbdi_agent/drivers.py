@@ -9,7 +9,7 @@ import traceback
 from collections.abc import Callable
 from queue import SimpleQueue
 
-from gbdi_agent.seat import Echo, Fault, Input, Player, Trouble, Turn
+from gbdi_agent.seat import Echo, Fault, Fluency, Input, Player, Trouble, Turn
 
 _LOG = logging.getLogger(__name__)
 _NEVER = math.inf
@@ -31,6 +31,8 @@ class Driver:
 
     def __init__(self, player: Player) -> None:
         self.player = player
+        self.observed: Turn | None = None
+        """The last turn that the player has finished taking in."""
         self._activities = list(player.activities())
         self._due = [_NEVER] * len(self._activities)
         self._failed_in: list[Turn | None] = [None] * len(self._activities)
@@ -47,6 +49,9 @@ class Driver:
             if isinstance(item, Turn):
                 self.player.seat.turn = item
                 self.player.observe(item)
+                self.observed = item
+            elif isinstance(item, Fluency):
+                self.player.learn(item)
             elif isinstance(item, Echo):
                 self.player.echo(item)
             else:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import math
 import random
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from gbdi_agent.intentions import Intentions
 from gbdi_agent.logic import Logic, Summariser, full_patience, legitimacy
@@ -11,6 +12,7 @@ from gbdi_agent.mind import Bidding, Blackboard, Mind, Plans
 from gbdi_agent.seat import Seat, Turn
 from gbdi_agent.settings import work_of
 from negotiation import meaning
+from negotiation.dialect import EVERY_TERM, Term, terms_of
 from negotiation.meaning import Agreement
 from negotiation.messages import Act, Deal, Message, predicates
 from negotiation.protocol import MAX_MESSAGES, Proposal, State
@@ -25,6 +27,8 @@ class Negotiator:
     def __init__(self, seat: Seat, blackboard: Blackboard, rng: random.Random) -> None:
         self._seat, self._blackboard, self._rng = seat, blackboard, rng
         self.intentions = Intentions()
+        self.fluency: Mapping[str, frozenset[Term]] = {}
+        """What each partner understands, where that is known. Replaced whole."""
         self._turn: Turn | None = None
 
     def step(self) -> float | None:
@@ -140,6 +144,7 @@ class Negotiator:
                 option
                 for option in logic.options
                 if option.satisfaction >= logic.goal
+                and terms_of(option.offer.deal) <= self.fluency.get(partner, EVERY_TERM)
                 and (is_last or option.offer.deal not in offers)
                 and _are_compatible(mind, [*pledged, option.agreement])
             ]
@@ -171,21 +176,22 @@ class Negotiator:
         return is_open and bool(self._free_partners(mind))
 
     def _until_next_timer(self, mind: Mind) -> float | None:
-        now, turn = self._seat.now(), mind.turn
+        now, closing = self._seat.now(), _closing_time(mind.turn)
         timers = [self._overdue_at[partner] for partner in self._awaited(mind)]
         if timers and self._next_exchange_at > now:
             timers.append(self._next_exchange_at)
-        if turn.deadline is not None and (timers or self._incoming(mind)):
-            timers.append(turn.start + _CLOSING * (turn.deadline - turn.start))
+        if closing < math.inf and (timers or self._incoming(mind)):
+            timers.append(closing)
         return max(1e-3, min(timers) - now) if timers else None
 
     def _progress(self, mind: Mind) -> float:
         """The t of Def. 9: the greater of the parts spent of the exchanges and of the time."""
-        time = mind.turn.time_spent(self._seat.now()) / _CLOSING
+        start = mind.turn.start
+        time = (self._seat.now() - start) / max(1e-9, _closing_time(mind.turn) - start)
         return min(1.0, max(time, self._exchange / mind.settings.negotiation.exchanges))
 
     def _is_closed(self, mind: Mind) -> bool:
-        return mind.turn.time_spent(self._seat.now()) >= _CLOSING
+        return self._seat.now() >= _closing_time(mind.turn)
 
     def _free_partners(self, mind: Mind) -> list[str]:
         table = mind.turn.position.table
@@ -214,6 +220,11 @@ class Negotiator:
             self._said += 1
             self._seat.say(message)
         return bool(messages)
+
+
+def _closing_time(turn: Turn) -> float:
+    end = turn.deadline if turn.press_deadline is None else turn.press_deadline
+    return math.inf if end is None else turn.start + _CLOSING * (end - turn.start)
 
 
 def _pledged(mind: Mind) -> list[Agreement]:

@@ -8,10 +8,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from negotiation import l1
+from negotiation.dialect import Term
+from negotiation.meaning import Verdict
 from negotiation.messages import Message
+from negotiation.protocol import Talks
 from planner.orders import Order, Phase
 from planner.position import Position
 
@@ -28,6 +31,14 @@ class Turn:
     """What every power ordered in the phase before."""
     last_results: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """The engine's remarks on each of those units, such as `bounce`, where the host has them."""
+    unseen: frozenset[str] = frozenset()
+    """The powers whose last orders the server does not show."""
+    talks: Talks | None = None
+    verdicts: Sequence[Verdict] | None = None
+    """The deals in force, and who kept the last ones, from a host that knows better than the seat
+    could: after a restart, or when a message may have been lost."""
+    press_deadline: float | None = None
+    """When press ends, if that is before the deadline."""
 
     def time_spent(self, now: float) -> float:
         """The part of the phase's time that has passed; none if there is no deadline."""
@@ -43,7 +54,14 @@ class Echo(NamedTuple):
     delivered: bool
 
 
-Input: TypeAlias = Turn | Message | Echo
+class Fluency(NamedTuple):
+    """What can be proposed to a power, given the game's rules and what it has said of itself."""
+
+    power: str
+    terms: frozenset[Term]
+
+
+Input: TypeAlias = Turn | Message | Echo | Fluency
 
 
 class Trouble(StrEnum):
@@ -122,6 +140,20 @@ class Player:
 
     def echo(self, echo: Echo) -> None:
         """The host has dealt with one of this player's messages. It answers every one."""
+
+    def learn(self, fluency: Fluency) -> None:
+        """Until a host says otherwise, every power understands the whole language."""
+
+    def wants_draw(self) -> bool:
+        """Asked from the host's thread, where the game has draw votes."""
+        return False
+
+    def memory(self) -> dict[str, Any]:
+        """What should outlive the process, as JSON values. Asked from the host's thread."""
+        return {}
+
+    def recall(self, memory: Mapping[str, Any]) -> None:
+        """Take up an earlier process's memory, before the first turn."""
 
     def activities(self) -> Sequence[Activity]:
         """Work that goes on between inputs. Under the threaded driver, each has a thread."""

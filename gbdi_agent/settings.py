@@ -87,6 +87,9 @@ class DesireSettings(Section):
         le=10,
         description="Centres a phase that a lasting deal may cost before notice",
     )
+    stalled_years: int = Field(
+        default=4, ge=1, le=100, description="Years without progress before it votes for a draw"
+    )
     breaks_deals: bool = Field(default=False, description="Whether the agent ever breaks a deal")
     temptation: float = Field(
         default=0.5,

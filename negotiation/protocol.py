@@ -2,11 +2,14 @@
 
 `Talks` never changes: each message gives a new one. The referee keeps one for the whole table and
 each agent one for its own seat; fed in the same order, they agree on what is signed.
+
+A server gives no such order: an acceptance and a withdrawal can cross. The seat then keeps its
+side of the deal, and charges the partner no breach.
 """
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, Flag, auto
 from typing import NamedTuple
@@ -69,6 +72,12 @@ class Talks:
     """Proposals that were rejected or withdrawn in this phase."""
     proposers: frozenset[tuple[str, str]] = frozenset()
     sent: Mapping[str, int] = field(default_factory=dict)
+    witness: str | None = None
+    """The power in whose order the messages come, if they do not come in a referee's."""
+    withdrawn: tuple[Proposal, ...] = ()
+    """The witness's proposals whose acceptance could still be on its way."""
+    doubtful: frozenset[tuple[Deal, Names]] = frozenset()
+    """Agreements that the witness's partners may not know to be signed."""
 
     def state(self, power: str, partner: str) -> State:
         state = State.IDLE
@@ -89,7 +98,28 @@ class Talks:
         return talks._withdraw(message) if message.act is Act.WITHDRAW else talks._answer(message)
 
     def verdicts(self, orders: Mapping[str, Sequence[Order]]) -> list[Verdict]:
-        return meaning.judge(self.agreements, self.position, orders)
+        return [
+            verdict
+            for verdict in meaning.judge(self.agreements, self.position, orders)
+            if not verdict.breaches
+            or verdict.power == self.witness
+            or (verdict.agreement.deal, verdict.agreement.parties) not in self.doubtful
+        ]
+
+    def doubting(self, agreements: Sequence[Agreement]) -> Talks:
+        return replace(self, doubtful=self.doubtful | {(a.deal, a.parties) for a in agreements})
+
+    def unsent(self, message: Message) -> Talks:
+        """The talks if `message` cannot be sent: a proposal that it would answer is dropped."""
+        return self._lapse([] if message.act is Act.PROPOSE else self._answered_by(message))
+
+    def recognised(self, answer: Message, gist: Callable[[Deal], object]) -> Message:
+        """The answer with the deal that it is about, in a dialect that keeps only a deal's gist."""
+        known = [each.agreement for each in (*self.open, *self.withdrawn)] + list(self.agreements)
+        deals = [each.deal for each in known if each.parties == answer.parties]
+        deals += [deal for deal, parties in self.lapsed if parties == answer.parties]
+        wanted = gist(answer.deal)
+        return replace(answer, deal=next((d for d in deals if gist(d) == wanted), answer.deal))
 
     def advance(self, position: Position, verdicts: Sequence[Verdict]) -> Talks:
         """The next phase. Open proposals expire, and so does any deal that was broken."""
@@ -101,7 +131,8 @@ class Talks:
             and agreement.lasts_into(position.phase)
             and sum(map(position.is_alive, agreement.parties)) > 1
         )
-        return Talks(position, tuple(standing))
+        talks = Talks(position, tuple(standing), witness=self.witness)
+        return talks.doubting([a for a in talks.agreements if (a.deal, a.parties) in self.doubtful])
 
     def _check_envelope(self, message: Message) -> None:
         phase = self.position.phase
@@ -129,6 +160,7 @@ class Talks:
             self,
             open=(*self.open, proposal),
             lapsed=self.lapsed - {(message.deal, message.parties)},
+            withdrawn=tuple(each for each in self.withdrawn if each.message != message),
             proposers=self.proposers | {(message.sender, power) for power in message.recipients},
         )
 
@@ -140,19 +172,29 @@ class Talks:
             and set(proposal.message.recipients) <= set(message.recipients)
         ]
         if withdrawn:
-            return self._lapse(withdrawn), Effect.WITHDRAWN
+            own = withdrawn if message.sender == self.witness else []
+            talks = replace(self, withdrawn=(*self.withdrawn, *own))
+            return talks._lapse(withdrawn), Effect.WITHDRAWN
         if any((message.sender, power) in self.proposers for power in message.recipients):
-            return self, Effect.VOID
+            may_have_crossed = self.witness in message.recipients
+            crossed = [
+                each
+                for each in self.agreements
+                if may_have_crossed
+                and (each.signed, each.parties) == (message.phase, message.parties)
+            ]
+            return self.doubting(crossed[-1:]), Effect.VOID
         raise ProtocolError("a withdrawal of nothing")
 
     def _answer(self, message: Message) -> tuple[Talks, Effect]:
         subject = message.deal, message.parties
-        for proposal in self.open:
-            matches = (proposal.message.deal, proposal.message.parties) == subject
-            if matches and message.sender in proposal.undecided:
-                if message.act is Act.ACCEPT:
-                    return self._accept(proposal, message.sender)
-                return self._lapse([proposal]), Effect.REJECTED
+        for proposal in self._answered_by(message):
+            if message.act is Act.ACCEPT:
+                return self._accept(proposal, message.sender)
+            return self._lapse([proposal]), Effect.REJECTED
+        for proposal in self.withdrawn:
+            if (proposal.message.deal, proposal.message.parties) == subject:
+                return self._answer_late(proposal, message)
         if subject in self.lapsed:
             return self, Effect.VOID
         standing = [a for a in self.agreements if (a.deal, a.parties) == subject]
@@ -162,6 +204,27 @@ class Talks:
             )
             return replace(self, agreements=tuple(ended)), Effect.NOTICE
         raise ProtocolError("an answer to nothing: no such proposal is open among these powers")
+
+    def _answered_by(self, answer: Message) -> list[Proposal]:
+        return [
+            proposal
+            for proposal in self.open
+            if (proposal.message.deal, proposal.message.parties) == (answer.deal, answer.parties)
+            and answer.sender in proposal.undecided
+        ]
+
+    def _answer_late(self, proposal: Proposal, answer: Message) -> tuple[Talks, Effect]:
+        """An acceptance of a withdrawn proposal signs it, unless the witness has since pledged
+        the same units elsewhere."""
+        witness = proposal.message.sender
+        talks = replace(self, withdrawn=tuple(each for each in self.withdrawn if each != proposal))
+        pledged = [each.agreement for each in self.open if witness not in each.undecided]
+        every = [*self.agreements, *pledged, proposal.agreement]
+        can_keep = meaning.constraints(every, self.position, witness).are_satisfiable
+        signs = answer.act is Act.ACCEPT and proposal.undecided == (answer.sender,)
+        if signs and can_keep(self.position.table):
+            return talks.doubting([proposal.agreement])._accept(proposal, answer.sender)
+        return talks, Effect.VOID
 
     def _accept(self, proposal: Proposal, power: str) -> tuple[Talks, Effect]:
         others = tuple(other for other in self.open if other is not proposal)

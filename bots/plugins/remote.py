@@ -16,7 +16,18 @@ from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple
 
 from bots.plugins.wire import Done, Open, Step, pump, send
-from gbdi_agent.seat import Activity, Echo, Fault, Input, Output, Player, Seat, Trouble, Turn
+from gbdi_agent.seat import (
+    Activity,
+    Echo,
+    Fault,
+    Fluency,
+    Input,
+    Output,
+    Player,
+    Seat,
+    Trouble,
+    Turn,
+)
 from negotiation.messages import Message
 from planner.errors import InputError
 
@@ -108,6 +119,9 @@ class RemotePlayer(Player):
 
     def echo(self, echo: Echo) -> None:
         self._inputs.append(echo)
+
+    def learn(self, fluency: Fluency) -> None:
+        self._inputs.append(fluency)
 
     def activities(self) -> Sequence[Activity]:
         return (self._step,)

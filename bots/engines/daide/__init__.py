@@ -1,0 +1,1 @@
+"""DAIDE's binary protocol, as Parlance and the `diplomacy` server speak it."""

@@ -1,0 +1,116 @@
+"""A seat's correspondence: who speaks which dialect, what each understands, and the limits."""
+
+from __future__ import annotations
+
+from collections import Counter
+from contextlib import suppress
+from typing import Any
+
+from bots.engines.engine import Engine
+from gbdi_agent.seat import Fluency
+from negotiation.dialect import Dialect, DialectError, Letter, Reading, Term
+from negotiation.meaning import Agreement
+from negotiation.messages import Act, Deal, Message, Names
+from negotiation.protocol import MAX_MESSAGES, Talks
+
+MAX_COURTESIES = 20
+"""Replies to one power in one phase that the player had no part in, such as `HUH`."""
+
+
+class Correspondence:
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._spoken: dict[str, Dialect] = {}
+        self._understood: dict[str, frozenset[Term]] = {}
+        self._wordings: dict[tuple[Deal, Names], str] = {}
+        self._received: Counter[str] = Counter()
+        self._courtesies: Counter[str] = Counter()
+
+    def begin(self, talks: Talks) -> None:
+        self._received.clear()
+        self._courtesies.clear()
+        standing = {(each.deal, each.parties) for each in talks.agreements}
+        self._wordings = {key: text for key, text in self._wordings.items() if key in standing}
+
+    def fluency(self, power: str) -> Fluency:
+        terms = self.dialect_of(power).terms if self._engine.dialects else frozenset()
+        return Fluency(power, terms & self._understood.get(power, terms))
+
+    def dialect_of(self, power: str) -> Dialect:
+        return self._spoken.get(power) or self._engine.dialect_of(power)
+
+    def read(self, letter: Letter, talks: Talks) -> Reading:
+        """Raises an `InputError` on press that is refused. Plain talk amounts to nothing."""
+        sender = letter.sender
+        self._received[sender] += 1
+        if self._received[sender] == MAX_MESSAGES + 1:
+            raise DialectError(f"over the limit of {MAX_MESSAGES} messages in a phase")
+        dialect = next((d for d in self._engine.dialects if d.recognises(letter.text)), None)
+        if dialect is None or self._received[sender] > MAX_MESSAGES:
+            return Reading()
+        reading = dialect.read(letter, talks)
+        message = reading.message
+        if message and (message.sender != sender or self._engine.power not in message.recipients):
+            raise DialectError("its message names another sender or other recipients")
+        self._spoken[sender] = dialect
+        if message and message.act is Act.PROPOSE:
+            self._wordings[message.deal, message.parties] = letter.text
+        if reading.knows is not None:
+            self._understood[sender] = reading.knows
+        if reading.lacks:
+            self._understood[sender] = self.fluency(sender).terms - reading.lacks
+        return reading
+
+    def write(self, message: Message, talks: Talks) -> list[Letter]:
+        """The letters that say `message` to each recipient in its own dialect."""
+        if not self._engine.dialects:
+            raise DialectError("this game has no press")
+        readers: dict[Dialect, Names] = {}
+        for power in message.recipients:
+            dialect = self.dialect_of(power)
+            readers[dialect] = (*readers.get(dialect, ()), power)
+        is_answer = message.act in (Act.ACCEPT, Act.REJECT)
+        wording = self._wordings.get((message.deal, message.parties), "") if is_answer else ""
+        return [
+            Letter(message.sender, recipients, text)
+            for dialect, recipients in readers.items()
+            for text in (
+                dialect.answer(message, talks, wording)
+                if dialect.recognises(wording)
+                else dialect.write(message, talks)
+            )
+        ]
+
+    def courtesies(self, recipient: str, texts: list[str]) -> list[Letter]:
+        """Rationed, so that two programs cannot keep each other answering for ever."""
+        self._courtesies[recipient] += len(texts)
+        allowed = texts if self._courtesies[recipient] <= MAX_COURTESIES else []
+        return [Letter(self._engine.power, (recipient,), text) for text in allowed]
+
+    def refusal(self, proposal: Message, talks: Talks) -> list[Letter]:
+        """The answer to a proposal that the governor keeps from the player."""
+        with suppress(DialectError):
+            letters = self.write(proposal.answer(Act.REJECT, self._engine.power), talks)
+            texts = [letter.text for letter in letters if proposal.sender in letter.recipients]
+            return self.courtesies(proposal.sender, texts)
+        return []
+
+    def expiries(self, agreement: Agreement, talks: Talks) -> list[Letter]:
+        power = self._engine.power
+        return [
+            Letter(power, (partner,), text)
+            for partner in agreement.parties
+            if partner != power and talks.position.is_alive(partner)
+            for text in self.dialect_of(partner).write_expiry(agreement.deal, talks)
+        ]
+
+    def dump(self) -> dict[str, Any]:
+        return {
+            "spoken": {power: dialect.name for power, dialect in self._spoken.items()},
+            "understood": {power: sorted(terms) for power, terms in self._understood.items()},
+        }
+
+    def load(self, spoken: dict[str, str], understood: dict[str, list[Term]]) -> None:
+        dialects = {dialect.name: dialect for dialect in self._engine.dialects}
+        self._spoken = {power: dialects[name] for power, name in spoken.items() if name in dialects}
+        self._understood = {power: frozenset(terms) for power, terms in understood.items()}

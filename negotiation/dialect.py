@@ -1,0 +1,119 @@
+"""What every dialect of press provides, and L1 as one of them."""
+
+from __future__ import annotations
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from enum import StrEnum
+from typing import NamedTuple
+
+from negotiation import l1
+from negotiation.messages import Act, And, Deal, Do, Formula, Message, Names, Not
+from negotiation.protocol import Talks
+from planner.errors import InputError
+from planner.orders import Action
+
+
+class Term(StrEnum):
+    """A part of the language that a dialect, a game or a partner may lack."""
+
+    PEACE = "peace"
+    ALLIANCE = "alliance"
+    DMZ = "dmz"
+    DO = "do"
+    CONVOY = "convoy"
+    AND = "and"
+    NOT = "not"
+
+
+EVERY_TERM = frozenset(Term)
+
+
+def terms_of(deal: Deal) -> frozenset[Term]:
+    """What a partner has to understand to be offered this deal."""
+    terms = {term for clause in deal for term in _terms(clause.formula)}
+    return frozenset(terms | {Term.AND} if len(deal) > 1 else terms)
+
+
+def _terms(formula: Formula) -> Iterator[Term]:
+    yield Term(type(formula).__name__.lower())
+    match formula:
+        case And(parts):
+            for part in parts:
+                yield from _terms(part)
+        case Not(part):
+            yield from _terms(part)
+        case Do(_, order) if order.via or order.action is Action.CONVOY:
+            yield Term.CONVOY
+
+
+def conjuncts(*formulas: Formula) -> list[Formula]:
+    """The formulas with every conjunction taken apart."""
+    return [x for f in formulas for x in (conjuncts(*f.parts) if isinstance(f, And) else [f])]
+
+
+class DialectError(InputError):
+    """Text that is not in the dialect, or a message that the dialect cannot express."""
+
+
+class Letter(NamedTuple):
+    """Press as a server carries it."""
+
+    sender: str
+    recipients: Names
+    text: str
+
+
+class Reading(NamedTuple):
+    """What a letter amounts to."""
+
+    message: Message | None = None
+    replies: tuple[str, ...] = ()
+    """What the dialect's manners require in return, with no need to ask the player."""
+    knows: frozenset[Term] | None = None
+    """All that the sender says it understands."""
+    lacks: frozenset[Term] = frozenset()
+    offers_draw: bool = False
+
+
+class Dialect(ABC):
+    name: str
+    terms: frozenset[Term] = EVERY_TERM
+
+    @abstractmethod
+    def recognises(self, text: str) -> bool:
+        """The text starts as this dialect does, whether or not the rest is sound."""
+
+    @abstractmethod
+    def read(self, letter: Letter, talks: Talks) -> Reading:
+        """Raises an `InputError` on text that is garbled or past a limit."""
+
+    @abstractmethod
+    def write(self, message: Message, talks: Talks) -> list[str]:
+        """The texts that say `message`: none for a withdrawal, where the dialect has none."""
+
+    def answer(self, message: Message, talks: Talks, proposal: str) -> list[str]:
+        """As `write`, for an answer to a proposal that came in these words."""
+        return self.write(message, talks)
+
+    def write_draw(self, act: Act) -> list[str]:
+        """Propose a draw, or answer the proposal of one, where the dialect can."""
+        return []
+
+    def write_expiry(self, deal: Deal, talks: Talks) -> list[str]:
+        """Say that a deal has run out, where the dialect would have it go on."""
+        return []
+
+
+class L1(Dialect):
+    name = "L1"
+
+    def recognises(self, text: str) -> bool:
+        return bool(re.match(rf"\s*({'|'.join(Act)})\s*\(", text, re.IGNORECASE))
+
+    def read(self, letter: Letter, talks: Talks) -> Reading:
+        return Reading(l1.parse(letter.text, talks.position))
+
+    def write(self, message: Message, talks: Talks) -> list[str]:
+        return [l1.render(message)]
