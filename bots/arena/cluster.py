@@ -8,6 +8,7 @@ from concurrent.futures import CancelledError
 from typing import Any
 
 from distributed import Client, KilledWorker, wait
+from distributed.comm import resolve_address
 
 from bots.arena.executor import WORKER_DIED, Executor, Failure, Result, Task, attempt
 from bots.arena.identity import program_digest
@@ -27,6 +28,7 @@ class DaskExecutor(Executor):
         if not address.strip():
             raise InputError("--scheduler needs an address, such as tcp://127.0.0.1:8786")
         try:
+            resolve_address(address)  # A client given a bad one takes long to give up.
             self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
@@ -39,7 +41,13 @@ class DaskExecutor(Executor):
         return max(1, sum(self._client.nthreads().values()))
 
     def close(self) -> None:
-        self._client.close()
+        # Closing a client that has lost its scheduler logs a traceback, to no purpose.
+        log = logging.getLogger("distributed.client")
+        log.disabled, was_disabled = True, log.disabled
+        try:
+            self._client.close()
+        finally:
+            log.disabled = was_disabled
 
     def _submit(self, function: Callable[[Task], Any], task: Task) -> Any:
         return self._client.submit(_Job(function, task, program_digest()), pure=False)

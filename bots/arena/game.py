@@ -7,6 +7,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -56,6 +57,7 @@ class GameTask:
 class Played(NamedTuple):
     scores: Scores
     player_seconds: float
+    peak_megabytes: float
     record: str | None
 
 
@@ -80,16 +82,25 @@ def play(task: GameTask) -> Played | Failure:
             raise _SeatFailedError(f"{news.trouble} of {who} in {news.phase}: {news.detail}")
 
     try:
-        if not task.record:
-            return Played(_scores(spec, play_game(spec, None, watch)), stopwatch.seconds, None)
-        with TemporaryDirectory() as folder:
-            path = Path(folder) / "game.json"
+        with TemporaryDirectory() if task.record else nullcontext() as folder:
+            path = Path(folder) / "game.json" if folder else None
             scores = _scores(spec, play_game(spec, path, watch))
-            return Played(scores, stopwatch.seconds, path.read_text(encoding="utf-8"))
+            record = path.read_text(encoding="utf-8") if path else None
+        return Played(scores, stopwatch.seconds, peak_megabytes(), record)
     except _SeatFailedError as error:
         return Failure(str(error))
     finally:
         watchdog.stop()
+
+
+def peak_megabytes() -> float:
+    """The most memory that this process has held; 0 on Windows, which does not say."""
+    if sys.platform == "win32":
+        return 0.0
+    import resource
+
+    unit = 1 if sys.platform == "darwin" else 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6
 
 
 def _scores(spec: GameSpec, result: GameResult) -> Scores:

@@ -8,7 +8,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 
 from bots.arena.executor import Executor, Failure
-from bots.arena.game import GameTask, Played, Scores, SeatResult, play
+from bots.arena.game import GameTask, Played, Scores, SeatResult, peak_megabytes, play
 from bots.arena.match import Match
 from bots.arena.statistics import Comparison, Contest, SequentialTest, compare
 from bots.arena.store import Store
@@ -27,13 +27,21 @@ class Runner:
     ) -> None:
         self.executor, self.store, self._tell = executor, store or Store(), tell
         self.games_played = 0
-        self.player_seconds = 0.0
+        self._player_seconds = self._worker_megabytes = 0.0
         self._failures, self._has_scored = 0, False
         self._started = time.monotonic()
 
-    @property
-    def seconds(self) -> float:
-        return time.monotonic() - self._started
+    def costs(self) -> dict[str, float]:
+        """Of the games played so far, leaving out those read from the store."""
+        seconds, workers = time.monotonic() - self._started, self.executor.slots
+        return {
+            "games": self.games_played,
+            "seconds": seconds,
+            "workers": workers,
+            "outside_players": max(0.0, 1 - self._player_seconds / (seconds * workers)),
+            "main_megabytes": peak_megabytes(),
+            "worker_megabytes": self._worker_megabytes,
+        }
 
     def outcomes(self, tasks: Iterable[GameTask]) -> Generator[Scores | Failure, None, None]:
         """Each game's outcome, in the order of `tasks` whatever the order in which they end.
@@ -92,7 +100,8 @@ class Runner:
         self.store.put(task.key, [seat._asdict() for seat in result.scores])
         self._has_scored = True
         self.games_played += 1
-        self.player_seconds += result.player_seconds
+        self._player_seconds += result.player_seconds
+        self._worker_megabytes = max(self._worker_megabytes, result.peak_megabytes)
         self._tell(task, result.scores, True)
         return result.scores
 

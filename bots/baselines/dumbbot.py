@@ -181,7 +181,8 @@ def _draw(
     """The best node, or by chance the next, and so on; the closer in value, the likelier."""
     chosen, *others = sorted(nodes, key=values.__getitem__, reverse=not worst_first)
     for node in others:
-        gap = abs(values[chosen] - values[node]) / abs(values[chosen]) if values[chosen] else 0
+        # As in the original, the gap never counts against a disband.
+        gap = max(0, 1 - values[node] / values[chosen]) if values[chosen] else 0
         if rng.random() >= _PLAY_ALTERNATIVE * (1 - _GAP_AVERSION * gap):
             break
         chosen = node

@@ -46,7 +46,7 @@ def match(
     context: typer.Context,
     file: Annotated[
         Path | None,
-        typer.Argument(metavar="[SCENARIO.toml]", help="The same options, in a file."),
+        typer.Argument(metavar="SCENARIO.toml", help="The same options, in a file."),
     ] = None,
     seats: SeatsOption = "",
     games: Annotated[
@@ -137,13 +137,11 @@ def _typed(context: typer.Context) -> dict[str, Any]:
 def _report_timing(runner: Runner) -> None:
     from bots.arena.store import FORMAT
 
-    if not (games := runner.games_played):
-        return
-    seconds, workers = runner.seconds, runner.executor.slots
-    outside = max(0.0, 1 - runner.player_seconds / (seconds * workers))
-    timing = {"games": games, "seconds": seconds, "workers": workers, "outside_players": outside}
-    runner.store.write("timing.json", json.dumps({"format": FORMAT, **timing}) + "\n")
-    note(f"Played {games} games in {seconds:.1f} s; {outside:.1%} of it outside the players.")
+    if runner.games_played:
+        costs = runner.costs()
+        runner.store.write("timing.json", json.dumps({"format": FORMAT, **costs}) + "\n")
+        line = "Played {games} games in {seconds:.1f} s, {outside_players:.1%} outside the players."
+        note(line.format_map(costs))
 
 
 def _show(summary: Mapping[str, Any], verdict: str) -> None:

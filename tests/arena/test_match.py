@@ -17,6 +17,7 @@ from bots.arena.match_page import match_page
 from bots.arena.runner import Runner, play_match
 from bots.arena.store import Store
 from bots.arena.summary import csv_text, player_rows, summarise
+from planner.errors import InputError
 from tests.arena.support import CrashesAsFrance, HangsAsFrance, InProcess, gbdi
 
 pytestmark = pytest.mark.usefixtures("in_process")
@@ -107,6 +108,12 @@ def test_a_crashed_seat_fails_its_game_and_names_stay_text():
     assert "no &lt;b&gt;orders" in page
     assert "<i>" not in page
     assert f"\n'{name},ALL" in csv_text(player_rows(summary))
+
+
+def test_a_match_in_which_every_game_fails_gives_up():
+    match = Match.of("FRANCE=broken, hold", {"broken": CrashesAsFrance})
+    with pytest.raises(InputError, match="the first 20 games failed: crash of broken"):
+        play_match(match, 1000, Runner(InProcess()))
 
 
 def test_a_hung_built_in_seat_fails_its_game():

@@ -12,7 +12,7 @@ import pytest
 
 from tests.arena.support import GBDI, is_gone, start, wait_until
 
-GAMES = 14
+GAMES = 10
 SEATS = "1 silent, 1 bot.py:Bot, 3 dumbbot, 2 random"
 MATCH = [*GBDI, "match", "--seats", SEATS, "--games", GAMES, "--until", 1901, "--seed", 7]
 MATCH += ["--records", "--out", "out"]

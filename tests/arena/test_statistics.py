@@ -4,6 +4,8 @@ from scipy import stats
 
 from bots.arena.statistics import Contest, Estimate, SequentialTest, compare
 
+pytestmark = pytest.mark.filterwarnings("ignore:Precision loss")
+
 CONTEST = Contest(("a", "b"))
 STRENGTHS = np.array([0.4, 0.8, 1.5, 0.7, 0.5, 1.0, 2.0])
 
@@ -37,6 +39,16 @@ def test_equal_players_differ_no_more_often_than_the_level(seats, solo_rate):
     rng = np.random.default_rng(seats)
     claims = [fixed(simulated_shares(rng, 4, solo_rate), seats) for _ in range(400)]
     assert np.mean(claims) <= CONTEST.level
+
+
+def test_the_level_holds_exactly_among_solos_where_a_t_test_does_not():
+    games, ours, t_alone = 28, 0.0, 0.0
+    for wins in range(games + 1):
+        shares = np.eye(7)[[0] * wins + [1] * (games - wins)]
+        chance = stats.binom.pmf(wins, games, 1 / 7)
+        ours += chance * fixed(shares, 1)
+        t_alone += chance * (stats.ttest_1samp(shares[:, 0], 1 / 7).pvalue <= CONTEST.level)
+    assert ours <= CONTEST.level < t_alone
 
 
 @pytest.mark.parametrize(("seats", "solo_rate"), [(1, 1.0), (3, 0.3)])
