@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 import threading
 import time
@@ -94,13 +95,11 @@ def play(task: GameTask) -> Played | Failure:
 
 
 def peak_megabytes() -> float:
-    """The most memory that this process has held; 0 on Windows, which does not say."""
-    if sys.platform == "win32":
-        return 0.0
-    import resource
-
-    unit = 1 if sys.platform == "darwin" else 1024
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6
+    """The most memory that this process has held, on Linux; elsewhere 0."""
+    # `getrusage` would give a worker its parent's peak.
+    status = Path("/proc/self/status")
+    found = re.search(rb"VmHWM:\s*(\d+)", status.read_bytes()) if status.exists() else None
+    return int(found[1]) * 1024 / 1e6 if found else 0.0
 
 
 def _scores(spec: GameSpec, result: GameResult) -> Scores:
