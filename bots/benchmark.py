@@ -19,6 +19,7 @@ from planner.kernel.layout import CONVOY, Battle, Genes
 from planner.outlook import Outlook
 from planner.position import Position
 from planner.search import Search
+from planner.weights import load_weights
 
 POSITIONS = 6
 _OPENING_YEARS = 3
@@ -144,7 +145,5 @@ def _samples(map_name: str) -> list[Sample]:
 
 def _sample(game: Any, position: Position) -> Sample:
     power = max(position.units, key=lambda name: len(position.units[name]))
-    forecaster = Forecaster(position, power, SILENT, QUICK_WORK, {}, seed=0)
-    while not forecaster.is_done:
-        forecaster.step()
+    forecaster = Forecaster(position, load_weights(), SILENT, QUICK_WORK, 0, power).finish()
     return Sample(game.get_state(), forecaster.forecast(), power, forecaster.draw(_ORDER_SETS))

@@ -8,6 +8,7 @@ from bots.commands.bench import bench
 from bots.commands.join import join
 from bots.commands.match import match
 from bots.commands.play import play
+from bots.commands.train import train
 from bots.commands.tune import tune
 
 app = typer.Typer(
@@ -22,6 +23,7 @@ app.command()(match)
 app.command()(tune)
 app.command()(join)
 app.command()(bench)
+app.command()(train)
 
 
 def main() -> None:

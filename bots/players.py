@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from bots.baselines.ablations import ClimbingPlayer, PriorPlayer
 from bots.baselines.dumbbot import DumbBot
 from bots.baselines.greedy import GreedyPlayer
 from bots.baselines.simple import HoldPlayer, RandomPlayer
@@ -24,6 +25,8 @@ BUILT_IN: dict[str, Factory] = {
     "greedy": GreedyPlayer,
     "random": RandomPlayer,
     "hold": HoldPlayer,
+    "prior": PriorPlayer,
+    "climber": ClimbingPlayer,
 }
 
 

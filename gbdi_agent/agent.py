@@ -70,7 +70,7 @@ class Agent(Player):
             verdicts = turn.verdicts
             if verdicts is None:
                 verdicts = mind.talks.verdicts(turn.last_orders)
-            beliefs = self._interpret(Outcome(turn.last_orders, verdicts))
+            beliefs = self._interpret(Outcome(turn.last_orders, verdicts, mind.weights))
             beliefs |= {other: mind.beliefs[other].faded() for other in turn.unseen - {power}}
             talks = mind.talks.advance(position, verdicts)
         self._believe(turn, turn.talks or talks, beliefs, echoes=0)

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, replace
 
 from gbdi_agent.settings import BeliefSettings
+from planner.forecast import Style
 from planner.kernel.measures import acceptance
 from planner.outlook import Appetite
 
@@ -23,6 +25,17 @@ class Belief:
     """The seconds that it takes to."""
     idleness: float = 0.0
     """The belief that all its units will just hold."""
+    human_evidence: float = 0.0
+    """The log-odds that it plays as people do, rather than as a search does."""
+    hostility: tuple[float, ...] = ()
+    """For each power, the log of how much more than usual it attacks that power."""
+
+    @property
+    def style(self) -> Style:
+        human = 1 / (1 + math.exp(-self.human_evidence))
+        return Style(
+            self.idleness, (1 - self.idleness) * human * self.settings.human_share, self.hostility
+        )
 
     @property
     def trust(self) -> float:

@@ -9,16 +9,24 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
 from gbdi_agent.beliefs import Belief
 from gbdi_agent.history import History, Utterance
 from negotiation.meaning import Verdict
 from negotiation.messages import Act, Deal
 from negotiation.protocol import Effect
 from planner.orders import Action, Order
+from planner.prior import normalised, order_prior, victims
+from planner.weights import HUMAN, SEARCHING, Weights
 
 _SILENCE_FACTOR = 0.4
 _DELAY_RATE = 0.3
 _IDLENESS_RATE = 0.6
+_ORDER_EVIDENCE = 0.5
+"""A power's orders are not independent, so each counts for less than one observation."""
+_HOSTILITY_MEMORY = 0.8
+_MAX_LOG = 2.0
 
 
 class State(NamedTuple):
@@ -33,6 +41,7 @@ class Outcome(NamedTuple):
 
     orders: Mapping[str, Sequence[Order]]
     verdicts: Sequence[Verdict]
+    weights: Weights
 
 
 def speech_shows_attention(state: State, said: Utterance, other: str, belief: Belief) -> Belief:
@@ -83,8 +92,32 @@ def holding_shows_absence(state: State, outcome: Outcome, other: str, belief: Be
     return replace(belief, idleness=belief.idleness + rate * (1 - belief.idleness))
 
 
+def orders_show_style(state: State, outcome: Outcome, other: str, belief: Belief) -> Belief:
+    """Weigh the orders under each of the prior's two styles, and see whom they fell on."""
+    position = state.history.previous_position
+    if not position or not position.phase.is_movement or not outcome.orders.get(other):
+        return belief
+    table, settings = position.table, belief.settings
+    prior, attacks = order_prior(table, outcome.weights), victims(table)
+    given = [table.index[order] for order in outcome.orders[other] if order in table.index]
+    own = table.scene.units["power"][table.scene.rows["unit"]] == position.board.powers.index(other)
+
+    ratios = np.log(prior[HUMAN, given] / prior[SEARCHING, given]).clip(-_MAX_LOG, _MAX_LOG)
+    evidence = settings.memory * belief.human_evidence + _ORDER_EVIDENCE * ratios.sum()
+    hostility = np.array(belief.hostility or (0.0,) * attacks.shape[1])
+    odds = normalised(table, prior.mean(axis=0) * np.exp(attacks @ hostility))
+    expected = odds[own] @ attacks[own]
+    surprise = (attacks[given].sum(axis=0) - expected) / np.sqrt(1 + expected)
+    hostility = _HOSTILITY_MEMORY * hostility + settings.hostility_learning * surprise
+    return replace(
+        belief,
+        human_evidence=float(np.clip(evidence, -2 * _MAX_LOG, 2 * _MAX_LOG)),
+        hostility=tuple(hostility.clip(-_MAX_LOG, _MAX_LOG).tolist()),
+    )
+
+
 PRESS_RULES = speech_shows_attention, silence_shows_deafness, answers_show_demand
-OUTCOME_RULES = time_fades_evidence, conduct_shows_trust, holding_shows_absence
+OUTCOME_RULES = time_fades_evidence, conduct_shows_trust, holding_shows_absence, orders_show_style
 
 
 def interpret(

@@ -16,9 +16,10 @@ from negotiation import meaning
 from negotiation.meaning import Agreement
 from negotiation.messages import Deal
 from negotiation.protocol import Talks
-from planner.forecast import Forecast
+from planner.forecast import Forecast, Forecaster
 from planner.outlook import Outlook
 from planner.plans import Plan
+from planner.weights import Weights, load_weights
 
 _LEAST_ATTENTION = 0.3
 
@@ -36,11 +37,19 @@ class Mind:
     echoes: int = 0
     """How many of the seat's messages of this phase the host has dealt with."""
 
+    @property
+    def weights(self) -> Weights:
+        return load_weights(self.settings.value.weights)
+
     def trusts(self, other: str) -> bool:
         return self.beliefs[other].trust >= self.settings.beliefs.least_trust
 
     def is_worth_asking(self, other: str) -> bool:
         return self.trusts(other) and self.beliefs[other].answers >= _LEAST_ATTENTION
+
+    def forecaster(self, work: int, seed: int) -> Forecaster:
+        position, styles = self.turn.position, {p: each.style for p, each in self.beliefs.items()}
+        return Forecaster(position, self.weights, self.settings, work, seed, self.power, styles)
 
     def outlook(
         self, forecast: Forecast, agreements: Sequence[Agreement], asking: bool = False

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import random
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 
 from gbdi_agent.appraisal import Appraiser
 from gbdi_agent.intentions import intended_orders
@@ -11,9 +12,10 @@ from gbdi_agent.mind import Blackboard, Mind, Plans
 from gbdi_agent.seat import Seat, Turn
 from gbdi_agent.settings import work_of
 from negotiation import meaning
-from planner.forecast import Forecaster
+from planner.crew import ALONE, Crew
 from planner.placement import choose_placements
 from planner.search import Search
+from planner.value import Evaluator
 
 SLICE = 4000
 """Outcomes simulated in one step, which bounds how long news goes unnoticed."""
@@ -40,21 +42,22 @@ class Reasoner:
         position = mind.turn.position
         if not position.phase.is_movement:
             bounds = meaning.constraints(mind.talks.agreements, position, mind.power)
-            value = mind.settings.value
-            orders = choose_placements(position, mind.power, value, mind.regard, bounds)
+            evaluator = Evaluator(position, mind.weights, mind.settings.value)
+            orders = choose_placements(position, mind.power, evaluator, mind.regard, bounds)
             self._seat.submit(orders, position.phase)
         elif position.units[mind.power]:
-            yield from self._plan(mind)
+            threads = mind.settings.search.threads if self._seat.effort == "strong" else 1
+            with ThreadPoolExecutor(threads) as pool:
+                yield from self._plan(mind, Crew(threads, pool.map) if threads > 1 else ALONE)
 
-    def _plan(self, mind: Mind) -> Iterator[bool]:
+    def _plan(self, mind: Mind, crew: Crew) -> Iterator[bool]:
         position, settings = mind.turn.position, mind.settings
-        idleness = {other: belief.idleness for other, belief in mind.beliefs.items()}
-        forecaster = Forecaster(position, mind.power, settings, self._work, idleness, self._seed())
+        forecaster = mind.forecaster(self._work, self._seed())
         while not forecaster.is_done and self._is_before(mind, _FORECAST_BY):
-            forecaster.step()
+            forecaster.step(crew)
             yield True
         outlook = mind.outlook(forecaster.forecast(), mind.talks.agreements)
-        self.search = search = Search(outlook, settings.search, self._seed())
+        self.search = search = Search(outlook, settings.search, self._seed(), crew=crew)
         by = _PLAN_BY if settings.negotiation.enabled else _SILENT_PLAN_BY
         for _ in self._evolve(mind, search, self._work - forecaster.outcomes, by):
             self._seat.submit(search.best.orders, position.phase)

@@ -15,6 +15,7 @@ from negotiation.settings import NegotiationSettings
 from planner.errors import InputError
 from planner.forecast import QUICK_WORK
 from planner.settings import PlannerSettings, Section
+from planner.weights import load_weights
 
 MAX_FILE_BYTES = 100_000
 EFFORTS = {"quick": QUICK_WORK, "standard": 10 * QUICK_WORK, "strong": 100 * QUICK_WORK}
@@ -44,6 +45,15 @@ class BeliefSettings(Section):
         ge=0.5,
         le=1,
         description="Part of its evidence that a belief keeps each phase",
+    )
+    human_share: float = Field(
+        default=0.5,
+        ge=0,
+        le=1,
+        description="Part of a human-like power's plans that is not searched",
+    )
+    hostility_learning: float = Field(
+        default=0.3, ge=0, le=2, description="How far one unexpected attack raises the odds of more"
     )
     demand: float = Field(
         default=0.05, ge=-1, le=2, description="Gain at which a stranger signs half of the time"
@@ -107,7 +117,12 @@ class Settings(PlannerSettings):
     @classmethod
     def load(cls, path: str | Path) -> Settings:
         """Read a TOML file. Keys that it leaves out keep their defaults."""
-        return cls().updated(dict(_flatten(read_toml(Path(path)))), source=f"{path}: ")
+        settings = cls().updated(dict(_flatten(read_toml(Path(path)))), source=f"{path}: ")
+        if not settings.value.weights:
+            return settings
+        weights = (Path(path).parent / settings.value.weights).resolve()
+        load_weights(weights)
+        return settings.updated({"value.weights": str(weights)})
 
     def updated(self, changes: Mapping[str, Any], source: str = "") -> Settings:
         """These settings with some changed, as in `{"search.population": 40}`."""
@@ -145,6 +160,8 @@ def bounds(field: FieldInfo) -> tuple[float, float]:
 
 
 def describe_range(field: FieldInfo) -> str:
+    if field.annotation is str:
+        return "a path in quotes"
     if field.annotation is bool:
         return "true or false"
     low, high = bounds(field)

@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Container, Iterator
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import numpy as np
 from diplomacy import Map, settings
 from diplomacy.engine.map import CONVOYS_PATH_CACHE, MAP_CACHE
 from diplomacy.utils.convoy_paths import MAX_CONVOY_LENGTH
-from numpy.typing import NDArray
 
 from planner.errors import MapError
 
@@ -46,6 +44,7 @@ class Board:
             if engine_map.is_valid_unit(f"{kind} {location}")
         )
         self.province_index = {name: index for index, name in enumerate(self.provinces)}
+        self.centre_index = {name: index for index, name in enumerate(self.centres)}
         self.node_index = {name: index for index, name in enumerate(self.nodes)}
         self.steps = {node: self._neighbours(node, "-") for node in self.nodes}
         self.supportable = {
@@ -95,28 +94,6 @@ class Board:
                     if sea in fleets and sea not in self.shores and sea not in first_links
                 )
 
-    @cached_property
-    def distances(self) -> NDArray[np.float32]:
-        """Moves from each node to each centre. An army pays one more move per sea it crosses."""
-        count = len(self.nodes)
-        moves = np.full((count, count), np.inf, np.float32)
-        np.fill_diagonal(moves, 0)
-        for node, index in self.node_index.items():
-            if node[0] == "A":
-                for sea in self.borders[province_of(node)] & self.seas:
-                    self._link(moves[index], "A", self.borders[sea] & self.shores, 2)
-                    for further in self.borders[sea] & self.seas:
-                        self._link(moves[index], "A", self.borders[further] & self.shores, 3)
-            self._link(moves[index], node[0], frozenset(self.steps[node]), 1)
-        for via in range(count):
-            np.minimum(moves, moves[:, via, None] + moves[via], out=moves)
-        provinces = np.array([province_of(node) for node in self.nodes])
-        return np.stack([moves[:, provinces == c].min(axis=1) for c in self.centres], axis=1)
-
-    def _link(self, row: NDArray[np.float32], kind: str, places: frozenset[str], cost: int) -> None:
-        reached = [self.node_index[f"{kind} {place}"] for place in places]
-        row[reached] = np.minimum(row[reached], cost)
-
 
 def map_names() -> list[str]:
     """The maps that ship with the engine."""
@@ -151,7 +128,7 @@ def _read_map(path: Path) -> Any:
     except (OSError, ValueError, LookupError, AttributeError, TypeError) as error:
         raise MapError(f"{path} is not a readable map: {error}") from error
     if engine_map.error:
-        raise MapError(f"{path} is not a valid map: {'; '.join(engine_map.error[:3])}")
+        raise MapError(f"{path} is not a valid map: {'; '.join(map(str, engine_map.error[:3]))}")
     if not engine_map.scs:
         raise MapError(f"{path} is not a valid map: it has no supply centres")
     return engine_map

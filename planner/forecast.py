@@ -1,36 +1,55 @@
 """What the other powers will do: a distribution over coherent plans, and worlds drawn from it.
 
-Every power in turn improves its plan against a few worlds drawn from the recent rounds. No plan is
-safe in Diplomacy, so the rounds keep moving, and together they approximate a mixed strategy.
+A power may hold everything, play as people do, or search. The first two need only the prior. For
+the third, every power improves its plan against a few worlds drawn from the forecast so far.
+No plan is safe in Diplomacy, so the rounds keep moving, and together approximate a mixed strategy.
 """
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
+from planner.crew import ALONE, Crew
 from planner.kernel.dice import new_dice
-from planner.kernel.layout import FREE, Flags, Genes
+from planner.kernel.layout import FREE, Flags, Floats, Genes
 from planner.kernel.response import respond
 from planner.kernel.simulation import Race, Simulator
 from planner.kernel.value import Terrain
-from planner.kernel.variation import Scope, mend_all
+from planner.kernel.variation import Scope, imagine, mend_all
 from planner.position import Position
+from planner.prior import order_prior, victims
 from planner.settings import PlannerSettings
 from planner.table import OrderTable
 from planner.value import Evaluator
+from planner.weights import HUMAN, SEARCHING, Weights
 
-QUICK_WORK = 48_000
+QUICK_WORK = 40_000
 """The outcomes per phase for which the settings give their numbers of rounds and samples."""
 _CHECKS_PER_WORLD = 3
+_IMAGINED_PER_WORLD = 2
+_DOUBT = 1.1
+"""With so few worlds, two poor results are reason enough to drop a trial."""
+
+
+class Style(NamedTuple):
+    """How a power is believed to play. What is left of the two probabilities is for searching."""
+
+    idle: float = 0.0
+    human: float = 0.0
+    hostility: tuple[float, ...] = ()
+    """For each power, the log of how much likelier than usual an attack on it is."""
 
 
 @dataclass(frozen=True, eq=False)
 class Forecast:
     table: OrderTable
     terrain: Terrain
+    odds: Floats
+    """How readily a mutation tries each order."""
     worlds: Genes
     """Orders for every unit on the board, one world to a row; plans are searched in these."""
     checks: Genes
@@ -46,74 +65,115 @@ class Forecaster:
     def __init__(
         self,
         position: Position,
-        power: str,
+        weights: Weights,
         settings: PlannerSettings,
         work: int,
-        idleness: Mapping[str, float],
         seed: int,
+        power: str | None = None,
+        styles: Mapping[str, Style] | None = None,
     ) -> None:
-        """`idleness` is the belief that each power gives no orders at all."""
+        """With a `power`, the work goes mostly to the units in contact with its own."""
         self._table = table = position.table
-        self._sim = Simulator.of(table.scene, Evaluator(position, settings.value).terrain)
-        self._rng = np.random.default_rng(seed)
-        self._dice = new_dice(seed)
-        powers = position.board.powers
-        self._idleness = np.array([idleness.get(name, 0.0) for name in powers])
+        self._terrain = Evaluator(position, weights, settings.value).terrain
         self._owners = table.scene.units["power"][:-1]
+        self._allowed = np.ones(len(table.orders), np.bool_)
+        powers = position.board.powers
+        self._units = {i: table.units_of(p) for i, p in enumerate(powers) if position.units[p]}
+        self._rng = np.random.default_rng(seed)
+        # Each power has its own memory and dice, so that all can respond at once.
+        self._sims = {index: Simulator.of(table.scene, self._terrain) for index in self._units}
+        self._dice = [new_dice(own) for own in self._rng.integers(2**63, size=len(powers))]
 
         # More work is spent partly on depth, and partly on more rounds and more worlds.
         breadth = (work / QUICK_WORK) ** (1 / 3)
         self._round_count = max(2, round(settings.forecast.rounds * breadth))
         self._samples = max(1, round(settings.forecast.samples * breadth**0.5))
         self._world_count = max(1, round(settings.search.samples * breadth))
-        near = table.contacts[table.units_of(power)].any(axis=0)
+        near = table.contacts[table.units_of(*([power] if power else powers))].any(axis=0)
         attention = np.where(near, 1.0, settings.forecast.distant_weight)
         per_round = work * settings.forecast.share / self._round_count
         self._work = np.bincount(self._owners, attention, len(powers)) * per_round / attention.sum()
-        self._rounds = [table.all_holding()]
+
+        believed = [(styles or {}).get(name, Style()) for name in powers]
+        hostility = np.array([s.hostility or (0,) * len(powers) for s in believed], np.float32)
+        tilt = (hostility[self._owners[table.scene.rows["unit"]]] * victims(table)).sum(axis=1)
+        prior = order_prior(table, weights) * np.exp(tilt)
+        self._odds = prior[SEARCHING] ** np.float32(settings.search.guidance)
+        imagined = [self._imagine(prior[kind]) for kind in (HUMAN, SEARCHING)]
+        self._sources = [table.all_holding()[None], *imagined]
+        self._rounds: list[Genes] = []
+        idle, human = np.array([style[:2] for style in believed]).T
+        unsearched = (1 - idle - human) * settings.forecast.unsearched
+        self._thresholds = np.cumsum([idle, human, unsearched], axis=0)
 
     @property
     def outcomes(self) -> int:
-        return int(self._sim.outcomes[0])
+        return sum(int(sim.outcomes[0]) for sim in self._sims.values())
 
     @property
     def is_done(self) -> bool:
-        return len(self._rounds) > self._round_count
+        return len(self._rounds) >= self._round_count
 
-    def step(self) -> None:
+    @property
+    def latest(self) -> Genes:
+        """Every power's plan in the last round."""
+        plans: Genes = (self._rounds or self._sources[-1])[-1]
+        return plans
+
+    def step(self, crew: Crew = ALONE) -> None:
         """One round of best responses."""
-        allowed = np.ones(len(self._table.orders), np.bool_)
-        worlds, plans = self.draw(self._samples), self._rounds[-1].copy()
-        for power, weights in enumerate(np.eye(len(self._work), dtype=np.float32)):
-            units = np.flatnonzero(self._owners == power).astype(np.uint16)
-            if len(units):
-                plan = np.where(self._owners == power, plans, FREE).astype(np.uint16)
-                scope, race = Scope(power, allowed, self._dice), Race.of(worlds, weights)
-                respond(self._sim, scope, race, units, plan, plan.copy(), int(self._work[power]))
-                plans[units] = plan[units]
-        self._rounds.append(plans)
+        worlds, before = self.draw(self._samples), self.latest
+
+        def response(power: int) -> Genes:
+            plan = np.where(self._owners == power, before, FREE).astype(np.uint16)
+            race = Race.of(worlds, np.eye(len(self._work), dtype=np.float32)[power])
+            sim, scope, work = self._sims[power], self._scope(power, self._odds), self._work[power]
+            respond(sim, scope, race, self._units[power], plan, plan.copy(), int(work), _DOUBT)
+            return plan
+
+        self._rounds.append(np.minimum.reduce(list(crew.map(response, self._units))))
+
+    def finish(self) -> Forecaster:
+        while not self.is_done:
+            self.step()
+        return self
 
     def forecast(self) -> Forecast:
         worlds = self.draw(self._world_count)
         checks = self.draw(self._world_count * _CHECKS_PER_WORLD)
-        return Forecast(self._table, self._sim.terrain, worlds, checks)
+        return Forecast(self._table, self._terrain, self._odds, worlds, checks)
 
     def draw(self, count: int) -> Genes:
-        """Worlds in which each power plays each of its recent plans about equally often."""
-        recent = np.stack([*self._rounds[len(self._rounds) // 4 :], self._table.all_holding()])
-        choices, idle = len(recent) - 1, -1
-        shape = len(self._work), count
-        cycle = self._rng.permuted(np.tile(np.arange(choices), (shape[0], 1)), axis=1)
-        picks = self._rng.permuted(cycle[:, np.arange(count) % choices], axis=1)
-        picks[self._rng.random(shape) < self._idleness[:, None]] = idle
-        return np.ascontiguousarray(recent[picks.T[:, self._owners], np.arange(len(self._owners))])
+        """Worlds in which each power plays in each of its ways about as often as is believed."""
+        recent = self._rounds[len(self._rounds) // 4 :]
+        sources = [*self._sources, np.stack(recent) if recent else self._sources[-1]]
+        sizes = np.array([len(source) for source in sources])
+        # Evenly spaced draws, shuffled, cover a distribution better than independent ones.
+        powers, steps = len(self._work), np.arange(count)
+        draws = (steps + self._rng.random((powers, 1))) / count
+        kinds = (draws >= self._thresholds[..., None]).sum(axis=0)
+        turns = steps + self._rng.integers(2**16, size=(powers, 1))
+        picks = self._rng.permuted((sizes.cumsum() - sizes)[kinds] + turns % sizes[kinds], axis=1)
+        worlds = np.concatenate(sources)[picks.T[:, self._owners], np.arange(len(self._owners))]
+        return np.ascontiguousarray(worlds)
+
+    def _imagine(self, odds: Floats) -> Genes:
+        shape = len(self._units), self._world_count * _IMAGINED_PER_WORLD, len(self._owners)
+        plans, holding = np.full(shape, FREE, np.uint16), self._table.all_holding()
+        for own, (power, units) in zip(plans, self._units.items(), strict=True):
+            imagine(self._table.scene, self._scope(power, odds), units, holding, own)
+        merged: Genes = plans.min(axis=0)
+        return merged
+
+    def _scope(self, power: int, odds: Floats) -> Scope:
+        return Scope(power, self._allowed, odds, self._dice[power])
 
 
 def condition(
-    table: OrderTable, worlds: Genes, allowed: Flags, trust: Mapping[str, float]
+    forecast: Forecast, worlds: Genes, allowed: Flags, trust: Mapping[str, float]
 ) -> Genes:
     """The worlds with each power keeping to `allowed`, in as many of them as it is trusted to."""
-    worlds = worlds.copy()
+    table, worlds = forecast.table, worlds.copy()
     owners, steps = table.scene.units["power"][:-1], np.arange(len(worlds) + 1)
     for power in np.unique(owners[~allowed[worlds].all(axis=0)]).tolist():
         # Betrayals are spread evenly, since a plan may be dropped after the first few worlds.
@@ -126,6 +186,6 @@ def condition(
             other = worlds[(faithful + shift) % len(worlds)]
             denied = (owners == power) & ~allowed[np.where(plans == FREE, before, plans)]
             plans[denied] = other[denied]
-        mend_all(table.scene, Scope(power, allowed, new_dice(power)), plans, before)
+        mend_all(table.scene, Scope(power, allowed, forecast.odds, new_dice(power)), plans, before)
         worlds[faithful] = np.where(plans == FREE, before, plans)
     return worlds

@@ -59,11 +59,11 @@ class Outlook:
 
     @cached_property
     def worlds(self) -> Genes:
-        return condition(self.forecast.table, self.forecast.worlds, self.allowed, self.trust)
+        return condition(self.forecast, self.forecast.worlds, self.allowed, self.trust)
 
     @cached_property
     def checks(self) -> Genes:
-        return condition(self.forecast.table, self.forecast.checks, self.allowed, self.trust)
+        return condition(self.forecast, self.forecast.checks, self.allowed, self.trust)
 
     def shares(self, sim: Simulator, plans: Genes, worlds: Genes) -> Floats:
         """Each power's expected share under each plan."""

@@ -1,14 +1,13 @@
 """Retreats, builds and disbands, chosen by the same position value as moves."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import numpy as np
 
 from planner.orders import Action, Order
 from planner.plans import Constraints
 from planner.position import Position
-from planner.settings import ValueSettings
-from planner.value import Evaluator
+from planner.value import Evaluator, Units
 
 _Choice = tuple[Order, ...]
 _MAX_PASSES = 4
@@ -17,37 +16,52 @@ _MAX_PASSES = 4
 def choose_placements(
     position: Position,
     power: str,
-    settings: ValueSettings,
+    evaluator: Evaluator,
     regard: Mapping[str, float],
     constraints: Constraints,
 ) -> list[Order]:
     """The power's orders in a retreat or adjustment phase, against the others' likely ones."""
     if not position.legal_orders[power]:
         return []
-    evaluator, powers = Evaluator(position, settings), position.board.powers
-    units = {name: list(own) for name, own in position.units.items()}
-
-    def best(name: str, weights: Mapping[str, float], options: _Choice, passes: int) -> _Choice:
-        vector = np.array([weights.get(other, 0.0) for other in powers])
-
-        def worth(choice: _Choice) -> float:
-            return float(evaluator.shares(units | {name: _after(position, name, choice)}) @ vector)
-
-        choice: _Choice = ()
-        for _ in range(_order_count(position, name)):
-            choice = max(_extensions(choice, options), key=worth, default=choice)
-        for _ in range(passes):
-            choice, before = max(_exchanges(choice, options), key=worth), choice
-            if choice == before:
-                break
-        return choice
-
-    for name in powers:
-        if name != power and position.legal_orders[name]:
-            guess = best(name, {name: 1}, position.legal_orders[name], passes=0)
-            units[name] = _after(position, name, guess)
+    guesses = guess_placements(position, evaluator)
+    units = {name: _after(position, name, guess) for name, guess in guesses.items()}
     options = tuple(order for order in position.legal_orders[power] if constraints.permit([order]))
-    return list(best(power, {**regard, power: 1}, options, _MAX_PASSES))
+    worth = _worth(position, power, evaluator, units, {**regard, power: 1})
+    choice = _greedy(position, power, options, worth)
+    for _ in range(_MAX_PASSES):
+        choice, before = max(_exchanges(choice, options), key=worth), choice
+        if choice == before:
+            break
+    return list(choice)
+
+
+def guess_placements(position: Position, evaluator: Evaluator) -> dict[str, _Choice]:
+    """A quick choice for every power, each made knowing only the earlier ones."""
+    units: dict[str, Sequence[str]] = dict(position.units)
+    guesses = {}
+    for power, options in position.legal_orders.items():
+        worth = _worth(position, power, evaluator, units, {power: 1})
+        guesses[power] = _greedy(position, power, options, worth)
+        units[power] = _after(position, power, guesses[power])
+    return guesses
+
+
+def _worth(
+    position: Position, power: str, evaluator: Evaluator, units: Units, regard: Mapping[str, float]
+) -> Callable[[_Choice], float]:
+    weights = np.array([regard.get(name, 0.0) for name in position.board.powers])
+    return lambda choice: float(
+        evaluator.shares({**units, power: _after(position, power, choice)}) @ weights
+    )
+
+
+def _greedy(
+    position: Position, power: str, options: _Choice, worth: Callable[[_Choice], float]
+) -> _Choice:
+    choice: _Choice = ()
+    for _ in range(_order_count(position, power)):
+        choice = max(_extensions(choice, options), key=worth, default=choice)
+    return choice
 
 
 def _order_count(position: Position, power: str) -> int:

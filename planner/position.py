@@ -31,18 +31,24 @@ class Position:
         """The current position of a `diplomacy.Game`."""
         if game.is_game_done:
             raise InputError("the game is over")
-        board = load_board(game.map_name)
-        powers = {name: game.powers[name] for name in board.powers}
-        anywhere = board.centres if "BUILD_ANY" in game.rules else None
+        state = game.get_state() | {"rules": game.rules}
+        return cls.from_state(load_board(game.map_name), state)
+
+    @classmethod
+    def from_state(cls, board: Board, state: Mapping[str, Any]) -> Position:
+        """The position in a phase of the engine's saved-game layout."""
+        rules = state.get("rules", board.engine_map.rules)
+        anywhere = board.centres if "BUILD_ANY" in rules else None
+        homes, retreats = state.get("homes", board.engine_map.homes), state.get("retreats", {})
         return cls(
             board,
-            Phase.parse(game.get_current_phase()),
-            units={name: tuple(power.units) for name, power in powers.items()},
-            centres={name: tuple(sorted(power.centers)) for name, power in powers.items()},
-            homes={name: anywhere or tuple(sorted(power.homes)) for name, power in powers.items()},
+            Phase.parse(state["name"]),
+            units={p: tuple(u for u in state["units"][p] if u[0] != "*") for p in board.powers},
+            centres={p: tuple(sorted(state["centers"][p])) for p in board.powers},
+            homes={p: anywhere or tuple(sorted(homes[p])) for p in board.powers},
             retreats={
-                name: {unit: tuple(sorted(set(ways))) for unit, ways in power.retreats.items()}
-                for name, power in powers.items()
+                p: {unit: tuple(sorted(set(ways))) for unit, ways in retreats.get(p, {}).items()}
+                for p in board.powers
             },
         )
 

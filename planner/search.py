@@ -11,15 +11,17 @@ import numpy as np
 from deap import base, tools
 from deap.tools import selection
 
+from planner.crew import ALONE, Crew
 from planner.kernel.dice import new_dice
-from planner.kernel.generation import PARTNER, SCORE, Breeding, Judge, breed, score_all
-from planner.kernel.layout import FREE, Flags, Genes
+from planner.kernel.generation import SCORE, Breeding, breed
+from planner.kernel.layout import FREE, Flags, Genes, Records
 from planner.kernel.measures import Elitism, choose_elite, dispersion
-from planner.kernel.simulation import DROPPED, NEVER_DROP, Race
+from planner.kernel.simulation import DROPPED
 from planner.kernel.variation import Scope, mend_all
 from planner.orders import Order
 from planner.outlook import Outlook
 from planner.plans import Plan, stack
+from planner.scorer import Scorer
 from planner.settings import SearchSettings
 
 FINALISTS = 6
@@ -36,6 +38,7 @@ class Search:
         seed: int,
         start: Genes | None = None,
         focus: Flags | None = None,
+        crew: Crew = ALONE,
     ) -> None:
         """Evolve from `start`, or from the power's own plans in the forecast.
 
@@ -43,7 +46,8 @@ class Search:
         """
         self._settings = settings
         self._table = table = outlook.forecast.table
-        self._sim = outlook.forecast.simulator()
+        self._crew = crew
+        self._sims = [outlook.forecast.simulator() for _ in range(crew.size)]
         self._dice = new_dice(seed)
         self._own: Flags = table.scene.units["power"][:-1] == outlook.index
         self._focus = self._own if focus is None or not focus[self._own].any() else focus
@@ -51,6 +55,7 @@ class Search:
         self._elitism = Elitism(self._own, settings.coherence, settings.diversity)
         self._rng = random.Random(seed)
         self._toolbox = _toolbox(self._rng, settings)
+        self._toolbox.register("evaluate", self._evaluate)
         self.hall_of_fame = tools.HallOfFame(FINALISTS, similar=lambda a, b: a.key == b.key)
         self.logbook = tools.Logbook()
         self.plans_tried = 0
@@ -61,7 +66,7 @@ class Search:
     @property
     def outcomes(self) -> int:
         """The work done so far."""
-        return int(self._sim.outcomes[0])
+        return sum(int(sim.outcomes[0]) for sim in self._sims)
 
     @property
     def best(self) -> Plan:
@@ -87,7 +92,7 @@ class Search:
         parents = stack(self._toolbox.select_parents(stock))
         breeding = self._solo_breeding if alone else self._joint_breeding
         count = self._toolbox.breed(breeding, parents, self.outlook.worlds, self._children)
-        children = self._toolbox.evaluate(self._children[:count], self._judge)
+        children = self._toolbox.evaluate(self._children[:count])
         known = {plan.key for plan in self.population}
         children = [child for child in children if child.key not in known]
         self.hall_of_fame.update([child for child in children if not child.requests])
@@ -97,7 +102,7 @@ class Search:
     def finalists(self, count: int = FINALISTS) -> list[tuple[Plan, float]]:
         """The best plans that need nobody, with their utility in worlds they were not bred in."""
         plans, outlook = self.hall_of_fame[:count], self.outlook
-        utilities = outlook.shares(self._sim, stack(plans), outlook.checks) @ outlook.weights
+        utilities = outlook.shares(self._sims[0], stack(plans), outlook.checks) @ outlook.weights
         return list(zip(plans, utilities.tolist(), strict=True))
 
     def draw_orders(self) -> list[Order]:
@@ -109,7 +114,7 @@ class Search:
 
     def _adopt(self, outlook: Outlook, genes: Genes) -> None:
         self.outlook, scene = outlook, self._table.scene
-        scope = Scope(outlook.index, outlook.allowed, self._dice)
+        scope = Scope(outlook.index, outlook.allowed, outlook.forecast.odds, self._dice)
         self._solo_breeding = self._breeding(())
         self._joint_breeding = breeding = self._breeding(outlook.partners)
         genes = genes.copy()
@@ -120,11 +125,11 @@ class Search:
         keys = sorted({row.tobytes(): None for row in genes}, key=self._asks_for_help)
         genes = np.frombuffer(bytearray().join(keys), np.uint16).reshape(len(keys), -1)
 
-        self._race, self._judge = Race.of(outlook.worlds, outlook.weights), self._new_judge()
         self._toolbox.register("breed", breed, scene, scope)
-        self._toolbox.register("evaluate", self._evaluate)
-        self._origin: float | None = None
-        plans = self._toolbox.evaluate(genes, self._judge._replace(doubt=NEVER_DROP))
+        self._scorers = [Scorer(sim, outlook, self._settings) for sim in self._sims]
+        scores = self._scorers[0].score(genes, may_drop=False)
+        self._origin = self._scorers[0].baseline
+        plans = self._plans(genes, scores)
         self.hall_of_fame.clear()
         self.hall_of_fame.update([plan for plan in plans if not plan.requests])
         self._survive(plans)
@@ -135,12 +140,19 @@ class Search:
     def _asks_for_help(self, key: bytes) -> bool:
         return bool(np.frombuffer(key, np.uint16)[~self._own].min(initial=FREE) != FREE)
 
-    def _evaluate(self, genes: Genes, judge: Judge) -> list[Plan]:
-        scores = np.empty(len(genes), SCORE)
-        score_all(self._sim, genes, self._race, judge, scores)
+    def _evaluate(self, genes: Genes) -> list[Plan]:
+        """A generation's fitness: one kernel call, or one for each member of the crew."""
+        if len(self._scorers) == 1:
+            return self._plans(genes, self._scorers[0].score(genes))
+        for scorer in self._scorers:
+            if scorer.baseline < self.best.utility:
+                scorer.score(stack([self.best]), may_drop=False)
+        parts = np.array_split(genes, len(self._scorers))
+        scores = self._crew.map(Scorer.score, self._scorers, parts)
+        return self._plans(genes, np.concatenate(list(scores), dtype=SCORE))
+
+    def _plans(self, genes: Genes, scores: Records) -> list[Plan]:
         self.plans_tried += len(genes)
-        if self._origin is None:
-            self._origin = float(judge.baseline[0])
         kept = np.flatnonzero(scores["fitness"] > DROPPED)
         return [
             Plan(self._table, genes[index].tobytes(), score, self._origin)
@@ -180,25 +192,6 @@ class Search:
             fronts[power, : sizes[power]] = np.flatnonzero(front)
         rates = self._settings.crossover, self._settings.mutation
         return Breeding(np.array(list(partners), np.uint16), fronts, sizes, table.contacts, *rates)
-
-    def _new_judge(self) -> Judge:
-        outlook, powers = self.outlook, self._table.position.board.powers
-        partners = np.ones(len(powers), PARTNER)
-        no_plan = np.full((1, len(self._table.units)), FREE, np.uint16)
-        if outlook.partners:
-            shares = outlook.shares(self._sim, no_plan, outlook.worlds)[0]
-            for name, appetite in outlook.partners.items():
-                index, trust = powers.index(name), outlook.trust.get(name, 1.0)
-                partners[index] = trust, *appetite, shares[index], outlook.centre_worth[index]
-        return Judge(
-            outlook.index,
-            partners,
-            np.array([DROPPED], np.float32),
-            self._settings.doubt,
-            outlook.confidence_weight,
-            self._settings.size_cost,
-            no_plan[0],
-        )
 
 
 def _toolbox(rng: random.Random, settings: SearchSettings) -> Any:

@@ -10,32 +10,11 @@ class Section(BaseModel):
 
 
 class ValueSettings(Section):
-    spring_decay: float = Field(
-        default=0.3,
-        ge=0.05,
-        le=0.9,
-        description="A unit's pull on a centre per move away, after spring",
+    weights: str = Field(
+        default="", description="A file from `gbdi train`, relative to this one; else the shipped"
     )
-    fall_decay: float = Field(default=0.4, ge=0.05, le=0.9, description="The same, after fall")
-    spring_occupation: float = Field(
-        default=1.7,
-        ge=0.5,
-        le=4,
-        description="Pull of a unit in a centre, against 1 next to it, in spring",
-    )
-    fall_occupation: float = Field(default=1.2, ge=0.5, le=4, description="The same, after fall")
-    spring_security: float = Field(
-        default=0.1,
-        ge=0,
-        le=0.95,
-        description="Part of a centre that its owner keeps, after spring",
-    )
-    fall_security: float = Field(default=0.45, ge=0, le=0.95, description="The same, after fall")
-    tenure: float = Field(
-        default=0.5, ge=0.01, le=3, description="Pull that a centre's owner has for free"
-    )
-    linearity: float = Field(
-        default=1.0, ge=0, le=10, description="Low values favour massing units on few centres"
+    solo_weight: float = Field(
+        default=1.0, ge=0, le=10, description="Extra score for a power that is expected to solo"
     )
 
 
@@ -45,6 +24,12 @@ class ForecastSettings(Section):
     )
     rounds: int = Field(default=16, ge=2, le=64, description="Rounds of best response")
     samples: int = Field(default=4, ge=1, le=32, description="Worlds that each response answers")
+    unsearched: float = Field(
+        default=0.3,
+        ge=0,
+        le=1,
+        description="Part of a searching power's plans drawn from the prior",
+    )
     distant_weight: float = Field(
         default=0.3,
         ge=0.05,
@@ -68,6 +53,9 @@ class SearchSettings(Section):
         default=0.25, ge=0, le=1, description="Chance that a child has two parents"
     )
     mutation: float = Field(default=0.8, ge=0, le=1, description="Chance that a child is mutated")
+    guidance: float = Field(
+        default=0.7, ge=0, le=2, description="Exponent on the prior in mutations; 0 ignores it"
+    )
     samples: int = Field(
         default=32, ge=1, le=256, description="Worlds in which each plan is simulated"
     )
@@ -88,6 +76,9 @@ class SearchSettings(Section):
         ge=0,
         le=0.5,
         description="Fitness lost for each order asked of another power",
+    )
+    threads: int = Field(
+        default=4, ge=1, le=64, description="Threads that one agent plans on, at strong effort"
     )
     temperature: float = Field(
         default=0.01,

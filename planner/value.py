@@ -1,35 +1,73 @@
-"""Position value: builds the evaluator's tables, and values a set of units."""
+"""Position value: prepares the value network for a phase, and values sets of units."""
 
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from planner.board import Board, province_of
-from planner.kernel.layout import Floats, Genes, Records
-from planner.kernel.value import NODE, Tally, Terrain, value_units
+from planner.geography import atlas_of
+from planner.kernel import lanes
+from planner.kernel.forces import FAR
+from planner.kernel.layout import Flags, Floats
+from planner.kernel.value import STANDING_ROWS, Tally, Terrain, value_units
 from planner.position import Position
 from planner.settings import ValueSettings
+from planner.weights import Weights
 
-_LANES = 16
-"""Rows of centres are padded to whole vector registers."""
+Units = Mapping[str, Iterable[str]]
 
 
 class Evaluator:
     """Values what may follow from one position. Each thread needs its own."""
 
-    def __init__(self, position: Position, settings: ValueSettings) -> None:
-        self._board = position.board
-        self.terrain = _terrain(position, settings)
+    def __init__(self, position: Position, weights: Weights, settings: ValueSettings) -> None:
+        self._board = board = position.board
+        owned, homes = ownership(position)
+        self._standing = _standing_inputs(position, owned, homes)
+        harvest = position.phase.season > 0
+        network = _aligned(weights.value[int(harvest)])
+        standing = self._standing.swapaxes(0, 1) @ network[STANDING_ROWS:]
+        owners = np.where(owned.any(axis=0), owned.argmax(axis=0), len(board.powers))
+        self.terrain = Terrain(
+            atlas_of(board).geography,
+            network,
+            _aligned(standing.reshape(-1, lanes.WIDTH)),
+            np.append(owners, len(board.powers)).astype(np.uint16),
+            np.vstack([homes, np.zeros_like(homes[0])]),
+            harvest,
+            board.victory,
+            settings.solo_weight,
+        )
         self._tally = Tally.for_terrain(self.terrain)
 
-    def shares(self, units: Mapping[str, Iterable[str]]) -> Floats:
+    def shares(self, units: Units) -> Floats:
         """Each power's expected share of the game, if the phase leaves these units."""
         board = self._board
         placed = [(board.powers.index(p), board.node_index[u]) for p in units for u in units[p]]
         powers, nodes = np.array(placed, np.uint16).reshape(-1, 2).T.copy()
         value_units(self.terrain, self._tally, powers, nodes)
         return self._tally.shares.copy()
+
+    def inputs(self, units: Units) -> tuple[Floats, Flags]:
+        """For training: the inputs for each power and centre, and whether the pair is scored."""
+        self.shares(units)
+        forces, (powers, centres, _) = self._tally.forces, self._standing.shape
+        owns = forces.owners[:centres] == np.arange(powers)[:, None]
+        counts = forces.counts[:powers, :centres]
+        parts = owns[..., None], counts, forces.centre_inputs, forces.power_inputs[:powers, None]
+        spread = [np.broadcast_to(part, (powers, centres, part.shape[-1])) for part in parts]
+        inputs = np.concatenate([*spread, self._standing], axis=2, dtype=np.float32)
+        return inputs, owns | counts[..., :FAR].any(axis=2)
+
+
+def ownership(position: Position) -> tuple[Flags, Flags]:
+    """For each power and centre: whether it owns the centre, and whether it may build there."""
+    board = position.board
+    owned, homes = np.zeros((2, len(board.powers), len(board.centres)), np.bool_)
+    for index, power in enumerate(board.powers):
+        owned[index, [board.centre_index[centre] for centre in position.centres[power]]] = True
+        homes[index, [board.centre_index[centre] for centre in position.homes[power]]] = True
+    return owned, homes
 
 
 def centre_worth(position: Position) -> Floats:
@@ -42,47 +80,30 @@ def centre_worth(position: Position) -> Floats:
     return worth
 
 
-def _terrain(position: Position, settings: ValueSettings) -> Terrain:
-    board, spring = position.board, position.phase.season == 0
-    if spring:
-        shape = settings.spring_decay, settings.spring_occupation
-    else:
-        shape = settings.fall_decay, settings.fall_occupation
-    owners = np.full(len(board.centres) + 1, len(board.powers), np.uint16)
-    homes = np.zeros((len(board.powers) + 1, len(board.centres)), np.bool_)
-    for index, power in enumerate(board.powers):
-        owners[[board.centres.index(centre) for centre in position.centres[power]]] = index
-        homes[index] = [centre in position.homes[power] for centre in board.centres]
-    return Terrain(
-        *_geography(board, *shape),
-        owners,
+def _standing_inputs(position: Position, owned: Flags, homes: Flags) -> Floats:
+    """The inputs that no order of this phase can change, for each power and centre."""
+    atlas = atlas_of(position.board)
+    _, coast, borders, richness = atlas.features[atlas.centres].T
+    around = atlas.closeness / np.maximum(1e-6, atlas.closeness.sum(axis=0))
+    yards = owned & homes
+    own_yards = (yards @ atlas.closeness).clip(max=4)
+    columns: list[ArrayLike] = [
+        1.0,
         homes,
-        position.phase.is_fall,
-        board.victory,
-        np.float32(settings.spring_security if spring else settings.fall_security),
-        np.float32(settings.tenure),
-        np.float32(settings.linearity),
-    )
+        yards.any(axis=0),
+        owned @ around,
+        ~owned.any(axis=0) @ around,
+        own_yards,
+        (yards.any(axis=0) @ atlas.closeness - own_yards).clip(0, 6),
+        yards.sum(axis=1, keepdims=True).clip(max=4),
+        coast,
+        borders,
+        richness,
+    ]
+    return np.stack(np.broadcast_arrays(*columns), axis=2).astype(np.float32)
 
 
-@lru_cache(maxsize=16)
-def _geography(
-    board: Board, decay: float, occupation: float
-) -> tuple[Records, Genes, Floats, Floats]:
-    distances, count = board.distances, len(board.centres)
-    pull = np.zeros((len(board.nodes), -(-count // _LANES) * _LANES), np.float32)
-    # Capped, so that distant pulls never become denormal numbers, which are slow.
-    fading = np.where(np.isfinite(distances), decay ** (np.minimum(distances, 10) - 1), 0)
-    pull[:, :count] = np.where(distances == 0, occupation, fading)
-    build_pull = np.stack([pull[distances[:, centre] == 0].mean(axis=0) for centre in range(count)])
-
-    centres = {centre: index for index, centre in enumerate(board.centres)}
-    nodes = np.zeros(len(board.nodes), NODE)
-    exits = np.zeros((len(nodes), max(map(len, board.steps.values()))), np.uint16)
-    placement = pull.sum(axis=1)
-    for node, index in board.node_index.items():
-        ways = [board.node_index[f"{node[0]} {place}"] for place in board.steps[node]]
-        exits[index, : len(ways)] = sorted(ways, key=lambda way: -placement[way])
-        province = province_of(node)
-        nodes[index] = board.province_index[province], centres.get(province, count), len(ways)
-    return nodes, exits, pull, build_pull
+def _aligned(matrix: Floats) -> Floats:
+    rows = lanes.new_rows(len(matrix))
+    rows[:] = matrix
+    return rows

@@ -6,13 +6,17 @@ from planner.kernel.layout import Genes
 from planner.kernel.simulation import NEVER_DROP, Race, Simulator, set_pace, utility
 from planner.kernel.variation import Scope, copy, mend, mutate, same
 
-DOUBT = 1.1
-"""With so few worlds, two poor results are reason enough to drop a trial."""
-
 
 @entry
 def respond(
-    sim: Simulator, scope: Scope, race: Race, units: Genes, plan: Genes, trial: Genes, work: int
+    sim: Simulator,
+    scope: Scope,
+    race: Race,
+    units: Genes,
+    plan: Genes,
+    trial: Genes,
+    work: int,
+    doubt: float,
 ) -> None:
     """Climb from `plan` for about `work` outcomes."""
     limit = sim.outcomes[0] + work
@@ -27,7 +31,7 @@ def respond(
         mend(sim.scene, scope, trial, world)
         if same(trial, plan):
             continue
-        result = utility(sim, trial, race, DOUBT)
+        result = utility(sim, trial, race, doubt)
         if result >= best:
             best = result
             copy(trial, plan)

@@ -8,10 +8,12 @@ from numpy.typing import NDArray
 from planner.kernel.adjudicator import adjudicate, final_node, is_dislodged
 from planner.kernel.jit import entry, inline, routine
 from planner.kernel.layout import FREE, Battle, Floats, Genes, Scene
-from planner.kernel.value import Tally, Terrain, clear, divide, place
+from planner.kernel.value import Tally, Terrain, value_units
 
 DROPPED = -1e30
 NEVER_DROP = 1e9
+CACHE_BITS = 12
+HASH_FACTOR = 0x9E3779B97F4A7C15
 
 
 class Simulator(NamedTuple):
@@ -22,14 +24,31 @@ class Simulator(NamedTuple):
     terrain: Terrain
     tally: Tally
     orders: Genes
+    powers: Genes
+    nodes: Genes
+    """The units that are left after the phase."""
+    known: NDArray[np.uint64]
+    known_shares: Floats
+    """Positions already valued, by hash. Many changes of orders change no outcome."""
     outcomes: NDArray[np.int64]
     """One counter: the outcomes simulated so far, which is the unit of work."""
 
     @classmethod
     def of(cls, scene: Scene, terrain: Terrain) -> "Simulator":
-        orders = np.zeros(len(scene.units) - 1, np.uint16)
+        orders, powers, nodes = np.zeros((3, len(scene.units) - 1), np.uint16)
         tally = Tally.for_terrain(terrain)
-        return cls(scene, Battle.for_scene(scene), terrain, tally, orders, np.zeros(1, np.int64))
+        return cls(
+            scene,
+            Battle.for_scene(scene),
+            terrain,
+            tally,
+            orders,
+            powers,
+            nodes,
+            np.zeros(2**CACHE_BITS, np.uint64),
+            np.empty((2**CACHE_BITS, len(tally.shares)), np.float32),
+            np.zeros(1, np.int64),
+        )
 
 
 class Race(NamedTuple):
@@ -58,45 +77,56 @@ def _retreat(sim: Simulator, unit: int) -> int:
     own = scene.units[unit]
     attacker = battle.contests[own.province].leader
     choice = -1
-    for index in range(terrain.nodes[own.node].exit_count):
-        node = terrain.exits[own.node, index]
-        province, centre = terrain.nodes[node].province, terrain.nodes[node].centre
+    for index in range(terrain.geography.nodes[own.node].exit_count):
+        node = terrain.geography.exits[own.node, index]
+        province, centre = (
+            terrain.geography.nodes[node].province,
+            terrain.geography.nodes[node].centre,
+        )
         resident = scene.occupants[province]
         vacant = resident == len(sim.orders) or battle.fates[resident].arrives
         barred = resident == attacker and not battle.fates[attacker].afloat
         if vacant and not barred and battle.contests[province].best == 0:
-            if centre < len(terrain.build_pull) and terrain.owners[centre] != own.power:
+            if centre < len(terrain.owners) - 1 and terrain.owners[centre] != own.power:
                 return int(node)
             choice = node if choice < 0 else choice
     return choice
 
 
 @inline
-def _simulate(sim: Simulator, plan: Genes, world: Genes) -> None:
+def _simulate(sim: Simulator, plan: Genes, world: Genes) -> int:
+    """Returns the row of `known_shares` that holds the result."""
     scene, battle, orders = sim.scene, sim.battle, sim.orders
     for unit in range(len(orders)):
         orders[unit] = world[unit] if plan[unit] == FREE else plan[unit]
     adjudicate(scene, orders, battle)
-    clear(sim.terrain, sim.tally)
+    count, key = 0, np.uint64(1)
     for unit in range(len(orders)):
         node = final_node(scene, orders, battle, unit)
         if is_dislodged(scene, battle, unit):
             node = _retreat(sim, unit)
-        if node >= 0:
-            place(sim.terrain, sim.tally, scene.units[unit].power, node)
-    divide(sim.terrain, sim.tally)
+        sim.powers[count], sim.nodes[count] = scene.units[unit].power, node
+        count += node >= 0
+        key = (key + np.uint64(node + 2)) * np.uint64(HASH_FACTOR)
     sim.outcomes[0] += 1
+    slot = int(key >> np.uint64(64 - CACHE_BITS))
+    if sim.known[slot] != key:
+        value_units(sim.terrain, sim.tally, sim.powers[:count], sim.nodes[:count])
+        sim.known[slot] = key
+        for power in range(len(sim.tally.shares)):
+            sim.known_shares[slot, power] = sim.tally.shares[power]
+    return slot
 
 
 @routine
 def utility(sim: Simulator, plan: Genes, race: Race, doubt: float) -> float:
     """The plan's mean utility; `DROPPED` once it is `doubt` standard errors off the pace."""
-    count, shares = len(race.worlds), sim.tally.shares
+    count = len(race.worlds)
     total = lead = squares = 0.0
-    for power in range(len(shares)):
+    for power in range(len(race.shares)):
         race.shares[power] = 0
     for world in range(count):
-        _simulate(sim, plan, race.worlds[world])
+        shares = sim.known_shares[_simulate(sim, plan, race.worlds[world])]
         result = 0.0
         for power in range(len(shares)):
             result += race.weights[power] * shares[power]

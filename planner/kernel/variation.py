@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from planner.kernel.dice import Dice, below, chance, uniform
 from planner.kernel.jit import entry, inline, routine
-from planner.kernel.layout import CONVOY, FREE, MOVE, SUPPORT, Flags, Genes, Scene
+from planner.kernel.layout import CONVOY, FREE, MOVE, SUPPORT, Flags, Floats, Genes, Scene
 
 SUPPORT_RATE = 0.25
 FOREIGN_SUPPORT_RATE = 0.3
@@ -26,7 +26,8 @@ class Scope(NamedTuple):
 
     power: int
     allowed: Flags
-    """For each row of the order table."""
+    odds: Floats
+    """For each row of the order table: whether it may be given, and how readily it is drawn."""
     dice: Dice
 
 
@@ -49,10 +50,24 @@ def _expected(plan: Genes, world: Genes, unit: int) -> int:
     return order
 
 
+@inline
+def _draw(scope: Scope, first: int, end: int) -> int:
+    """One of a range of rows, by their odds."""
+    total = 0.0
+    for order in range(first, end):
+        total += scope.odds[order]
+    total *= uniform(scope.dice)
+    for order in range(first, end - 1):
+        total -= scope.odds[order]
+        if total < 0:
+            return order
+    return end - 1
+
+
 @routine
 def _lend_support(scene: Scene, scope: Scope, plan: Genes, world: Genes, unit: int) -> bool:
     """Have the unit back any order that the plan, or now and then the world, really gives."""
-    own, found = scene.units[unit], 0
+    own, found = scene.units[unit], 0.0
     outsiders = chance(scope.dice, FOREIGN_SUPPORT_RATE)
     for order in range(own.first_order + own.move_count + 1, own.end_order):
         row = scene.rows[order]
@@ -60,8 +75,8 @@ def _lend_support(scene: Scene, scope: Scope, plan: Genes, world: Genes, unit: i
             continue
         matches = scene.rows[_expected(plan, world, row.target)].aim == row.focus
         if matches and (outsiders or plan[row.target] != FREE):
-            found += 1
-            if below(scope.dice, found) == 0:
+            found += scope.odds[order]
+            if chance(scope.dice, scope.odds[order] / found):
                 plan[unit] = order
     return found > 0
 
@@ -128,7 +143,7 @@ def _send(scene: Scene, scope: Scope, partner: int, plan: Genes, world: Genes, u
     """Give the unit a hold or a move, with its convoy. Returns the order, or `FREE` on failure."""
     own = scene.units[unit]
     for _ in range(TRIES):
-        order: int = own.first_order + below(scope.dice, own.move_count + 1)
+        order = _draw(scope, own.first_order, own.first_order + own.move_count + 1)
         if not scope.allowed[order] or order == plan[unit]:
             continue
         if not scene.rows[order].via or _book_convoy(scene, scope, partner, plan, world, order):
@@ -177,6 +192,49 @@ def mutate(scene: Scene, scope: Scope, partner: int, plan: Genes, world: Genes, 
         if not in_way or not chance(dice, COOPERATION_RATE):
             return
         unit, zeal = ahead, 0.0
+
+
+@inline
+def _adopt(scene: Scene, scope: Scope, plan: Genes, world: Genes, order: int) -> bool:
+    """Give an order, and the own unit that it helps the order to match, unless that is too late."""
+    row = scene.rows[order]
+    if row.via and not _book_convoy(scene, scope, scope.power, plan, world, order):
+        return False
+    if row.target != row.unit and _is_own(scene, scope, row.target):
+        helped = scene.units[row.target]
+        if plan[row.target] == FREE:
+            for own in range(helped.first_order, helped.first_order + helped.move_count + 1):
+                fits = scene.rows[own].aim == row.focus and plan[row.target] == FREE
+                if fits and scene.rows[own].kind == MOVE:
+                    via = scene.rows[own].via
+                    if not via or _book_convoy(scene, scope, scope.power, plan, world, own):
+                        plan[row.target] = own
+        stays = plan[row.target] == FREE and helped.province == row.focus
+        if not stays and (
+            plan[row.target] == FREE or scene.rows[plan[row.target]].aim != row.focus
+        ):
+            return False
+    if plan[row.unit] == FREE:
+        plan[row.unit] = order
+    return True
+
+
+@entry
+def imagine(scene: Scene, scope: Scope, units: Genes, holding: Genes, plans: Genes) -> None:
+    """Fill each of the empty `plans` with orders drawn by their odds, that fit together."""
+    for index in range(len(plans)):
+        plan, start = plans[index], below(scope.dice, len(units))
+        for step in range(len(units)):
+            unit = units[(start + step) % len(units)]
+            own = scene.units[unit]
+            for _ in range(TRIES):
+                if plan[unit] == FREE:
+                    _adopt(
+                        scene, scope, plan, holding, _draw(scope, own.first_order, own.end_order)
+                    )
+            if plan[unit] == FREE:
+                plan[unit] = own.first_order
+        mend(scene, scope, plan, holding)
 
 
 @routine

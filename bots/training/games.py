@@ -1,0 +1,95 @@
+"""Games to learn from: reading saved ones, and playing new ones, in the engine's layout."""
+
+from __future__ import annotations
+
+import gzip
+import json
+import random
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple, TypeAlias
+
+from diplomacy import Game
+
+from bots.local.referee import GameResult
+from planner.board import load_board
+from planner.errors import InputError
+from planner.forecast import Forecaster
+from planner.orders import Order
+from planner.placement import guess_placements
+from planner.position import Position
+from planner.settings import PlannerSettings
+from planner.value import Evaluator
+from planner.weights import Weights
+
+SavedGame: TypeAlias = dict[str, Any]
+
+MAX_GAME_CHARACTERS = 50_000_000
+_SETTINGS = PlannerSettings.model_validate({"forecast": {"share": 0.9, "unsearched": 0.25}})
+_EXPLORATION = 0.06
+"""How often a power plays a plan from the prior, so that training also sees mistakes."""
+
+
+def read_games(path: Path) -> Iterator[SavedGame]:
+    """The games of a file with one on each line, such as a `game.json`. It may be gzipped."""
+    opener = gzip.open if path.suffix.lower() == ".gz" else open
+    number = 0
+    try:
+        with opener(path, "rt", encoding="utf-8-sig") as file:
+            for number, line in enumerate(iter(lambda: file.readline(MAX_GAME_CHARACTERS), ""), 1):  # noqa: B007
+                if line.strip():
+                    game = json.loads(line)
+                    if not isinstance(game, dict) or not isinstance(game.get("phases"), list):
+                        raise ValueError("it has no list of phases")
+                    yield game
+    except (ValueError, EOFError, RecursionError, gzip.BadGzipFile) as error:
+        raise InputError(f"{path}, line {number}, is not one saved game: {error}") from None
+
+
+class Bout(NamedTuple):
+    """A quick game. Powers that have the same weights share one forecast, and play from it."""
+
+    number: int
+    map: str
+    players: Mapping[str, Weights]
+    years: int
+    work: int
+    seed: int
+
+
+def play_bout(bout: Bout) -> tuple[SavedGame, dict[str, float]]:
+    """The game, and each power's share."""
+    board, rng = load_board(bout.map), random.Random(bout.seed)
+    game, phases = Game(map_name=board.name), []
+    while True:
+        state = game.get_state()
+        kept = {key: state[key] for key in ("name", "units", "centers")}
+        phases.append({"name": state["name"], "state": kept, "orders": {}})
+        if game.is_game_done or int(state["name"][1:-1]) >= board.first_year + bout.years:
+            break
+        position = Position.from_state(board, state)
+        for weights in dict.fromkeys(bout.players.values()):
+            for power, orders in _orders(position, weights, bout.work, rng).items():
+                if bout.players[power] is weights:
+                    phases[-1]["orders"][power] = texts = list(map(str, orders))
+                    game.set_orders(power, texts, expand=False)
+        game.process()
+    centres = {power: len(own) for power, own in state["centers"].items()}
+    winner = game.outcome[1] if len(game.outcome) == 2 else None
+    return {"map": bout.map, "phases": phases}, GameResult("", centres, winner, [], []).shares
+
+
+def _orders(
+    position: Position, weights: Weights, work: int, rng: random.Random
+) -> Mapping[str, list[Order] | tuple[Order, ...]]:
+    if not position.phase.is_movement:
+        return guess_placements(position, Evaluator(position, weights, _SETTINGS.value))
+    forecaster = Forecaster(position, weights, _SETTINGS, work, rng.getrandbits(63))
+    unsearched = forecaster.draw(1)[0]
+    searched, table = forecaster.finish().latest, position.table
+    return {
+        power: table.decode(
+            (unsearched if rng.random() < _EXPLORATION else searched)[table.units_of(power)]
+        )
+        for power in position.board.powers
+    }

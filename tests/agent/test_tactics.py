@@ -1,0 +1,138 @@
+"""Positions with known answers, played through `choose_orders`."""
+
+import pytest
+from diplomacy import Game
+
+from gbdi_agent import choose_orders
+from planner import resolve
+from planner.board import load_board
+from planner.errors import InputError
+from tests.agent.table import Table
+from tests.helpers import game_with
+
+SEEDS = range(6)
+
+
+def plays(units, centres, power="FRANCE", phase="F1905M", seeds=SEEDS):
+    game = game_with(units, centres, phase)
+    return game, [choose_orders(game, power, effort="quick", seed=seed) for seed in seeds]
+
+
+def provinces_after(game, orders, power="FRANCE"):
+    return {unit[2:5] for unit in resolve(game, orders)[power]}
+
+
+def test_cuts_the_support_that_would_hold_a_centre():
+    game, plans = plays(
+        {"FRANCE": ["A PIC", "F ENG", "F HEL"], "GERMANY": ["A BEL", "A HOL"]},
+        {"FRANCE": ["PAR", "BRE", "MAR"], "GERMANY": ["BEL", "HOL"]},
+    )
+    for plan in plans:
+        defence = ["A BEL S A HOL", "A HOL S A BEL"]
+        assert "BEL" in provinces_after(game, {"FRANCE": plan, "GERMANY": defence})
+
+
+def test_self_bounce_guards_three_centres_with_two_units():
+    _, plans = plays(
+        {"AUSTRIA": ["A VIE", "A RUM"], "RUSSIA": ["A GAL"]},
+        {"AUSTRIA": ["VIE", "BUD", "RUM"], "RUSSIA": ["WAR"]},
+        "AUSTRIA",
+    )
+    for plan in plans:
+        assert sorted(plan) == ["A RUM - BUD", "A VIE - BUD"]
+
+
+def test_beleaguered_garrison_saves_a_surrounded_centre():
+    # France attacks Spain with support. An equal attack, or support for the garrison, denies it.
+    game, plans = plays(
+        {"ITALY": ["A POR", "F MAO"], "FRANCE": ["A GAS", "A MAR"], "ENGLAND": ["A SPA"]},
+        {"ITALY": ["POR", "NAP"], "FRANCE": ["MAR", "PAR", "BRE"], "ENGLAND": ["SPA"]},
+        "ITALY",
+    )
+    attack = ["A GAS - SPA", "A MAR S A GAS - SPA"]
+    for plan in plans:
+        assert "SPA" not in provinces_after(game, {"ITALY": plan, "FRANCE": attack})
+
+
+def test_takes_a_centre_by_supported_convoy():
+    game, plans = plays(
+        {"ENGLAND": ["A YOR", "F NTH", "F BAR"], "RUSSIA": ["A NWY"]},
+        {"ENGLAND": ["LON", "EDI", "LVP", "STP", "BEL", "HOL", "DEN"], "RUSSIA": ["NWY"]},
+        "ENGLAND",
+    )
+    assert all("NWY" in provinces_after(game, {"ENGLAND": plan}, "ENGLAND") for plan in plans)
+    assert any("A YOR - NWY VIA" in plan for plan in plans)
+
+
+def test_a_guessing_game_gets_a_mixed_answer():
+    _, plans = plays(
+        {"FRANCE": ["A GAS"], "GERMANY": ["A PIC"]},
+        {"FRANCE": ["PAR", "BRE", "MAR", "SPA"], "GERMANY": ["BEL"]},
+        seeds=range(24),
+    )
+    assert {"A GAS - PAR", "A GAS - BRE"} == {order for (order,) in plans}
+
+
+def test_takes_the_eighteenth_centre():
+    centres = [c for c in load_board("standard").centres if c not in ("MUN", "BER", "KIE")]
+    game, plans = plays(
+        {"FRANCE": ["A BUR", "A RUH"], "GERMANY": ["A MUN"]},
+        {"FRANCE": centres[:17], "GERMANY": ["MUN", "BER", "KIE"], "TURKEY": centres[17:]},
+    )
+    assert all("MUN" in provinces_after(game, {"FRANCE": plan}) for plan in plans)
+
+
+def test_stops_a_solo_rather_than_take_a_centre():
+    centres = [c for c in load_board("standard").centres if c not in ("MUN", "VIE", "BER")]
+    _, plans = plays(
+        {"FRANCE": ["A BUR"], "GERMANY": ["A BOH"], "AUSTRIA": ["F ADR"]},
+        {"FRANCE": centres[:17], "GERMANY": ["BER"], "AUSTRIA": ["MUN", "VIE", *centres[17:]]},
+        "GERMANY",
+    )
+    assert plans == [["A BOH - MUN"]] * len(SEEDS)
+
+
+def test_moves_an_idle_unit_towards_the_front():
+    _, plans = plays(
+        {"FRANCE": ["A POR", "A BUR"], "GERMANY": ["A MUN", "A RUH"]},
+        {"FRANCE": ["POR", "SPA", "PAR", "BRE", "MAR"], "GERMANY": ["MUN", "KIE"]},
+        phase="S1905M",
+    )
+    assert all("A POR - SPA" in plan for plan in plans)
+
+
+def test_openings_vary():
+    openings = {tuple(choose_orders(Game(), "FRANCE", effort="quick", seed=n)) for n in range(12)}
+    assert len(openings) > 2
+
+
+def test_retreats_into_an_open_centre():
+    game = game_with({"FRANCE": ["A BUR"], "GERMANY": ["A MUN", "A RUH"]}, phase="F1901M")
+    game.set_orders("GERMANY", ["A MUN - BUR", "A RUH S A MUN - BUR"])
+    game.process()
+    assert choose_orders(game, "france") == ["A BUR R BEL"]
+
+
+def test_builds_every_unit_due_and_disbands_the_least_useful():
+    game = game_with(
+        {"FRANCE": ["A BUR"], "GERMANY": ["A MUN", "A KIE", "A BER", "F BAR"]}, phase="W1901A"
+    )
+    assert [order[-1] for order in choose_orders(game, "FRANCE")] == ["B", "B"]
+    game.set_units("GERMANY", ["A MUN", "A KIE", "A BER", "A SYR"], reset=True)
+    game.set_centers("RUSSIA", ["ANK", "CON", "SMY"])
+    game.set_units("RUSSIA", ["A SMY", "A ARM", "A ANK"])
+    assert choose_orders(game, "GERMANY") == ["A SYR D"]
+
+
+def test_learns_that_a_power_is_absent_and_whom_another_attacks():
+    table = Table(Game(), "FRANCE").run()
+    table.advance({"ITALY": ["A VEN - TRI", "A ROM - VEN", "F NAP - ION"]}).run()
+    italy, england = (table.mind.beliefs[power].style for power in ("ITALY", "ENGLAND"))
+    assert italy.idle == 0 < 0.3 < england.idle
+    assert max(italy.hostility) == italy.hostility[0] > 0
+
+
+@pytest.mark.parametrize("arguments", [{"power": "NARNIA"}, {"power": "FRANCE", "effort": "max"}])
+def test_bad_arguments_are_explained(arguments):
+    with pytest.raises(InputError, match="use"):
+        choose_orders(Game(), **arguments)
