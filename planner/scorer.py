@@ -28,6 +28,7 @@ class Scorer:
             partners,
             np.array([DROPPED], np.float32),
             settings.doubt,
+            settings.slack,
             outlook.confidence_weight,
             settings.size_cost,
             no_plan[0],

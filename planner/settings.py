@@ -25,7 +25,7 @@ class ForecastSettings(Section):
     rounds: int = Field(default=16, ge=2, le=64, description="Rounds of best response")
     samples: int = Field(default=4, ge=1, le=32, description="Worlds that each response answers")
     unsearched: float = Field(
-        default=0.3,
+        default=0.4,
         ge=0,
         le=1,
         description="Part of a searching power's plans drawn from the prior",
@@ -57,13 +57,19 @@ class SearchSettings(Section):
         default=0.7, ge=0, le=2, description="Exponent on the prior in mutations; 0 ignores it"
     )
     samples: int = Field(
-        default=32, ge=1, le=256, description="Worlds in which each plan is simulated"
+        default=48, ge=1, le=256, description="Worlds in which each plan is simulated"
     )
     doubt: float = Field(
         default=1.6,
         ge=1,
         le=6,
         description="Standard errors behind at which a plan is dropped early",
+    )
+    slack: float = Field(
+        default=0.04,
+        ge=0,
+        le=1,
+        description="Utility by which a plan may trail the best and be kept",
     )
     diversity: float = Field(
         default=0.05, ge=0, le=2, description="Merit of an elite plan for differing from the others"
@@ -79,6 +85,9 @@ class SearchSettings(Section):
     )
     threads: int = Field(
         default=4, ge=1, le=64, description="Threads that one agent plans on, at strong effort"
+    )
+    opening_temperature: float = Field(
+        default=0.07, ge=0.001, le=1, description="As `temperature`, in the first phase of a game"
     )
     temperature: float = Field(
         default=0.01,

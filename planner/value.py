@@ -48,8 +48,8 @@ class Evaluator:
         value_units(self.terrain, self._tally, powers, nodes)
         return self._tally.shares.copy()
 
-    def inputs(self, units: Units) -> tuple[Floats, Flags]:
-        """For training: the inputs for each power and centre, and whether the pair is scored."""
+    def trace(self, units: Units) -> tuple[Floats, Flags, Floats]:
+        """For each power and centre: the inputs, if it is in reach, and the chance to own it."""
         self.shares(units)
         forces, (powers, centres, _) = self._tally.forces, self._standing.shape
         owns = forces.owners[:centres] == np.arange(powers)[:, None]
@@ -57,7 +57,8 @@ class Evaluator:
         parts = owns[..., None], counts, forces.centre_inputs, forces.power_inputs[:powers, None]
         spread = [np.broadcast_to(part, (powers, centres, part.shape[-1])) for part in parts]
         inputs = np.concatenate([*spread, self._standing], axis=2, dtype=np.float32)
-        return inputs, owns | counts[..., :FAR].any(axis=2)
+        chances = (self._tally.claims * self._tally.totals)[:, :centres]
+        return inputs, owns | counts[..., :FAR].any(axis=2), chances
 
 
 def ownership(position: Position) -> tuple[Flags, Flags]:

@@ -13,6 +13,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from bots.arena.bundle import BundledPlugin
+from gbdi_agent.settings import Settings
 
 _PLAYING_PACKAGES = ("planner", "negotiation", "gbdi_agent", "bots.baselines", "bots.local")
 
@@ -40,6 +41,11 @@ def _plain(value: Any) -> Any:
         return [value.source.digest, value.name]
     if isinstance(value, partial):
         return [value.func, value.args, value.keywords]
+    if isinstance(value, Settings) and value.value.weights:
+        return [
+            value.model_dump(),
+            hashlib.sha256(Path(value.value.weights).read_bytes()).hexdigest(),
+        ]
     if isinstance(value, BaseModel):
         return value.model_dump()
     if hasattr(value, "__qualname__"):

@@ -13,7 +13,7 @@ from bots.arena.bundle import Bundle, portable_factory
 from bots.arena.game import GameTask
 from bots.arena.identity import digest, program_digest
 from bots.lineup import Lineup
-from bots.local.referee import Entrant, GameSpec
+from bots.local.referee import DEFAULT_YEARS, Entrant, GameSpec
 from bots.players import Factory
 from bots.plugins.remote import HANG_SECONDS
 from gbdi_agent.agent import Agent
@@ -21,7 +21,6 @@ from gbdi_agent.settings import work_of
 from planner.board import load_board
 from planner.errors import InputError
 
-DEFAULT_YEARS = 15
 _THINKING_SECONDS = 600.0
 """Far more than the built-in seats of one game need for a phase, at any effort."""
 

@@ -10,6 +10,8 @@ from typing import Annotated
 
 import typer
 
+_INTERRUPTED = 130
+
 
 class Effort(StrEnum):
     QUICK = "quick"
@@ -46,6 +48,15 @@ UntilOption = Annotated[
 OutOption = Annotated[
     Path | None, typer.Option("--out", metavar="DIR", file_okay=False, help="Where to write.")
 ]
+WorkersOption = Annotated[
+    int | None,
+    typer.Option(
+        "--workers", metavar="N", min=1, max=1024, help="Processes; by default one a core."
+    ),
+]
+SchedulerOption = Annotated[
+    str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")
+]
 JsonOption = Annotated[
     bool, typer.Option("--json", help="Print one JSON document; progress goes to standard error.")
 ]
@@ -65,6 +76,16 @@ def plain_errors() -> Iterator[None]:
     except (InputError, OSError) as error:
         note(f"Error: {error}")
         raise typer.Exit(2) from None
+
+
+@contextmanager
+def resumable(folder: Path | None) -> Iterator[None]:
+    note(f"Results go to {folder}")
+    try:
+        yield
+    except KeyboardInterrupt:
+        note("Interrupted. Finished games are stored; the same command resumes.")
+        raise typer.Exit(_INTERRUPTED) from None
 
 
 def compile_kernel() -> None:

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -16,30 +15,21 @@ from bots.commands.common import (
     JsonOption,
     MapOption,
     OutOption,
+    SchedulerOption,
     SeatsOption,
     SeedOption,
     UntilOption,
+    WorkersOption,
     compile_kernel,
     note,
     plain_errors,
+    resumable,
 )
 
 if TYPE_CHECKING:
     from bots.arena.runner import Runner
-    from bots.arena.store import Store
-
-WorkersOption = Annotated[
-    int | None,
-    typer.Option(
-        "--workers", metavar="N", min=1, max=1024, help="Processes; by default one a core."
-    ),
-]
-SchedulerOption = Annotated[
-    str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")
-]
 
 _OUTPUTS = ("results.json", "players.csv", "games.csv", "report.html", "timing.json", "records")
-_INTERRUPTED = 130
 
 
 def match(
@@ -92,7 +82,7 @@ def match(
         with (
             open_executor(workers, scheduler) as executor,
             Store.for_command(out, experiment, _OUTPUTS) as store,
-            resumable(store),
+            resumable(store.folder),
         ):
             if plan.seats_agent and not scheduler:
                 compile_kernel()
@@ -114,16 +104,6 @@ def match(
             note(warning)
         if result.failed:
             raise typer.Exit(1)
-
-
-@contextmanager
-def resumable(store: Store) -> Iterator[None]:
-    note(f"Results go to {store.folder}")
-    try:
-        yield
-    except KeyboardInterrupt:
-        note("Interrupted. Finished games are stored; the same command resumes.")
-        raise typer.Exit(_INTERRUPTED) from None
 
 
 def _typed(context: typer.Context) -> dict[str, Any]:

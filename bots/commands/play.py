@@ -19,7 +19,6 @@ from bots.commands.common import (
     plain_errors,
 )
 
-DEFAULT_YEARS = 15
 DEFAULT_SECONDS = {Effort.QUICK: 10.0, Effort.STANDARD: 60.0, Effort.STRONG: 600.0}
 
 
@@ -47,7 +46,7 @@ def play(
     """Play one game: 15 years among seven negotiating agents, unless told otherwise."""
     with plain_errors():
         from bots.lineup import Lineup
-        from bots.local.referee import Entrant, GameSpec, play_game
+        from bots.local.referee import DEFAULT_YEARS, Entrant, GameSpec, play_game
         from bots.local.spectator import Spectator, report
         from bots.players import factory_for
         from bots.plugins.remote import HANG_SECONDS

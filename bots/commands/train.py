@@ -10,12 +10,14 @@ from bots.commands.common import (
     JsonOption,
     MapOption,
     OutOption,
+    SchedulerOption,
     SeedOption,
+    WorkersOption,
     compile_kernel,
     note,
     plain_errors,
+    resumable,
 )
-from bots.commands.match import SchedulerOption, WorkersOption, resumable
 
 _PLAYER = '[value]\nweights = "weights.npz"\n'
 
@@ -31,11 +33,11 @@ def train(
         ),
     ] = None,
     map_name: MapOption = "standard",
-    generations: Annotated[int, typer.Option(min=0, max=1000, help="Rounds of self-play.")] = 6,
+    generations: Annotated[int, typer.Option(min=0, max=1000, help="Rounds of self-play.")] = 3,
     games: Annotated[int, typer.Option(min=1, max=5000, help="Self-play games in each.")] = 200,
     match_games: Annotated[
         int, typer.Option(min=2, max=5000, help="Games that test each against the last.")
-    ] = 60,
+    ] = 80,
     years: Annotated[int, typer.Option(min=3, max=50, help="Length of a self-play game.")] = 14,
     work: Annotated[
         int, typer.Option(min=100, max=10**7, help="Outcomes simulated in each of its phases.")
@@ -69,7 +71,7 @@ def train(
         with (
             open_executor(workers, scheduler) as executor,
             Store.for_command(out, experiment, ["weights.npz", "player.toml"]) as store,
-            resumable(store),
+            resumable(store.folder),
         ):
             compile_kernel()
             store.write("player.toml", _PLAYER)

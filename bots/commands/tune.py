@@ -15,13 +15,15 @@ from bots.commands.common import (
     JsonOption,
     MapOption,
     OutOption,
+    SchedulerOption,
     SeedOption,
     UntilOption,
+    WorkersOption,
     compile_kernel,
     note,
     plain_errors,
+    resumable,
 )
-from bots.commands.match import SchedulerOption, WorkersOption, resumable
 
 DEFAULT_FIELDS = "population, elitism, crossover, mutation, search.samples, diversity"
 DEFAULT_TRIALS = 40
@@ -121,7 +123,7 @@ def tune(
         with (
             open_executor(workers, scheduler) as executor,
             Store.for_command(out, experiment, _OUTPUTS) as store,
-            resumable(store),
+            resumable(store.folder),
         ):
             if not scheduler:
                 compile_kernel()

@@ -22,6 +22,7 @@ from planner.orders import Order
 from planner.position import Position
 from planner.reading import read_orders
 
+DEFAULT_YEARS = 15
 MAX_INCIDENTS = 20
 """Reported for one seat in one phase."""
 

@@ -18,15 +18,12 @@ from planner.prior import order_inputs
 from planner.reading import read_orders
 from planner.settings import ValueSettings
 from planner.value import Evaluator, ownership
-from planner.weights import SHAPES, Weights
+from planner.weights import Weights
 
 Halves = NDArray[np.float16]
 
 DISCOUNT = 0.5
 """Each winter's owner of a centre counts this much of the one before."""
-_WINTERS_NEEDED = 2
-"""Of a game cut short, a position is used only if it is followed by this many winters."""
-_BLANK = Weights(**{name: np.zeros(shape, np.float32) for name, shape in SHAPES.items()})
 
 
 class ValueExample(NamedTuple):
@@ -46,23 +43,31 @@ class OrderExample(NamedTuple):
     style: int
 
 
-def value_examples(board: Board, game: SavedGame) -> Iterator[ValueExample]:
+def value_examples(
+    board: Board, game: SavedGame, weights: Weights, bootstrap: float
+) -> Iterator[ValueExample]:
+    """The game's positions, last first.
+
+    At each step back, `bootstrap` of the target is replaced by what `weights` predict. That is
+    TD(1 - bootstrap): it trades a little bias for much of the luck of the later phases.
+    """
     states = [phase["state"] for phase in game["phases"] if not phase["name"].endswith("R")]
     is_finished = states[-1]["name"] == "COMPLETED"
-    positions = [Position.from_state(board, state) for state in states[: len(states) - is_finished]]
-    if is_finished and positions:
-        positions.append(Position.from_state(board, states[-1] | {"name": "W9999A"}))
-    future, winters = ownership(positions[-1])[0].astype(np.float32), 0
+    if is_finished:
+        states[-1] = states[-1] | {"name": "W9999A"}
+    positions = [Position.from_state(board, state) for state in states]
+    future, is_informed = ownership(positions[-1])[0].astype(np.float32), is_finished
     for before, after in zip(positions[-2::-1], positions[::-1], strict=False):
-        if is_finished or winters >= _WINTERS_NEEDED:
-            inputs, scored = Evaluator(before, _BLANK, ValueSettings()).inputs(after.units)
+        inputs, scored, predicted = Evaluator(before, weights, ValueSettings()).trace(after.units)
+        if is_informed:
             harvest = np.array(before.phase.season > 0, np.int8)
             yield ValueExample(
                 inputs.astype(np.float16), scored, future.astype(np.float16), harvest
             )
+        if before.phase.is_movement:
+            future += bootstrap * (predicted - future)
         if before.phase.is_fall:
-            future = DISCOUNT * future + (1 - DISCOUNT) * ownership(after)[0]
-            winters += 1
+            future, is_informed = DISCOUNT * future + (1 - DISCOUNT) * ownership(after)[0], True
 
 
 def order_examples(

@@ -23,13 +23,14 @@ from planner.errors import InputError
 from planner.weights import HUMAN, SEARCHING, Weights, load_weights
 
 MAX_SAVED_GAMES = 1200
-_SAVED_GAMES_FOR_VALUE = 250
+_SAVED_GAMES_FOR_VALUE = 500
 """People's games only give the value a start: it gains most from the agent's own."""
 _PHASES_PER_GAME = 3
 """Orders of one game resemble each other, so the prior sees a few phases of many games."""
+_BOOTSTRAP = 0.5
 _HELD_OUT_EVERY = 10
 _GENERATIONS_REMEMBERED = 4
-_VALUE_EPOCHS, _PRIOR_EPOCHS = 8, 3
+_VALUE_EPOCHS, _PRIOR_EPOCHS = 6, 3
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ class Trainer:
         self._recipe, self._executor, self._store = recipe, executor, store
         self._folder, self._progress = store.folder, progress
         self._board = load_board(recipe.map)
-        self._human = self._lessons(self._saved_games(), HUMAN, _SAVED_GAMES_FOR_VALUE)
+        self._human = self._lessons(self._saved_games(), HUMAN, load_weights())
         self._recent: deque[_Lessons] = deque(maxlen=_GENERATIONS_REMEMBERED)
         if recipe.saved and not self._human.fitted.orders:
             raise InputError(f"the saved games hold no orders on the map {recipe.map}")
@@ -83,9 +84,7 @@ class Trainer:
             report = self._store.get(f"{generation}/report") if file.exists() else None
             if generation:
                 games = self._play(f"{generation}/self-play", self._self_play(generation, best))
-                self._recent.append(
-                    self._lessons((game for game, _ in games), SEARCHING, len(games))
-                )
+                self._recent.append(self._lessons((game for game, _ in games), SEARCHING, best))
             if not file.exists():
                 self._fit(generation, best).save(file)
             if not report:
@@ -103,12 +102,16 @@ class Trainer:
         on_map = (game for game in games if game.get("map", "standard") == self._board.name)
         return islice(on_map, MAX_SAVED_GAMES)
 
-    def _lessons(self, games: Iterable[SavedGame], style: int, valued: int) -> _Lessons:
+    def _lessons(self, games: Iterable[SavedGame], style: int, weights: Weights) -> _Lessons:
         lessons, rng = _Lessons(_Examples(), _Examples()), random.Random(self._recipe.seed)
+        bootstrap = _BOOTSTRAP if style == SEARCHING else 0.0
         for index, game in enumerate(games):
             examples = lessons.fitted if (index + 1) % _HELD_OUT_EVERY else lessons.held_out
+            valued = style == SEARCHING or index < _SAVED_GAMES_FOR_VALUE
             try:
-                examples.values += value_examples(self._board, game) if index < valued else ()
+                examples.values += (
+                    value_examples(self._board, game, weights, bootstrap) if valued else ()
+                )
                 examples.orders += order_examples(self._board, game, style, _PHASES_PER_GAME, rng)
             except (LookupError, TypeError, AttributeError) as error:
                 raise InputError(f"saved game {index + 1} is damaged: {error!r}") from None

@@ -49,6 +49,7 @@ class Judge(NamedTuple):
     baseline: Floats
     """One number: the utility of the best plan that needs nobody."""
     doubt: float
+    slack: float
     confidence_weight: float
     size_cost: float
     own_part: Genes
@@ -150,6 +151,6 @@ def score_all(sim: Simulator, plans: Genes, race: Race, judge: Judge, scores: Re
             _score_joint(sim, plan, race, judge, score)
         elif score.utility > judge.baseline[0]:
             judge.baseline[0] = score.utility
-            set_pace(race)
+            set_pace(race, judge.slack)
         unsure = judge.confidence_weight * (1 - score.confidence)
         score.fitness = score.value - unsure - judge.size_cost * score.requests

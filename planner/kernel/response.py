@@ -21,7 +21,7 @@ def respond(
     """Climb from `plan` for about `work` outcomes."""
     limit = sim.outcomes[0] + work
     best = utility(sim, plan, race, NEVER_DROP)
-    set_pace(race)
+    set_pace(race, 0.0)
     for _ in range(work):
         if sim.outcomes[0] >= limit:
             return
@@ -35,4 +35,4 @@ def respond(
         if result >= best:
             best = result
             copy(trial, plan)
-            set_pace(race)
+            set_pace(race, 0.0)

@@ -141,10 +141,10 @@ def utility(sim: Simulator, plan: Genes, race: Race, doubt: float) -> float:
 
 
 @inline
-def set_pace(race: Race) -> None:
-    """Make the plan just tried the one to beat."""
+def set_pace(race: Race, slack: float) -> None:
+    """Make the plan just tried, less `slack`, the one to keep up with."""
     for world in range(len(race.pace)):
-        race.pace[world] = race.utilities[world]
+        race.pace[world] = race.utilities[world] - slack
 
 
 @entry

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from diplomacy import Game
 
@@ -87,7 +89,7 @@ def signed_by_the_agent(table, formula):
 
 
 def enters_france(orders):
-    return any(order.endswith(("- PAR", "- BRE", "- MAR", "- GAS")) for order in orders)
+    return any(re.fullmatch(r"\w \w+ - (PAR|BRE|MAR|GAS)", order) for order in orders)
 
 
 def test_keeps_a_costly_peace_and_ends_it_by_notice():

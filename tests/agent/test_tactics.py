@@ -1,5 +1,7 @@
 """Positions with known answers, played through `choose_orders`."""
 
+import itertools
+
 import pytest
 from diplomacy import Game
 
@@ -24,29 +26,30 @@ def provinces_after(game, orders, power="FRANCE"):
 
 def test_cuts_the_support_that_would_hold_a_centre():
     game, plans = plays(
-        {"FRANCE": ["A PIC", "F ENG", "F HEL"], "GERMANY": ["A BEL", "A HOL"]},
-        {"FRANCE": ["PAR", "BRE", "MAR"], "GERMANY": ["BEL", "HOL"]},
+        {"FRANCE": ["F ION", "F TYS", "F MAO"], "GERMANY": ["A TUN", "A NAF"]},
+        {"FRANCE": ["BRE", "SPA", "POR", "NAP", "ROM", "GRE"], "GERMANY": ["TUN", "BER"]},
     )
     for plan in plans:
-        defence = ["A BEL S A HOL", "A HOL S A BEL"]
-        assert "BEL" in provinces_after(game, {"FRANCE": plan, "GERMANY": defence})
+        assert "TUN" in provinces_after(game, {"FRANCE": plan, "GERMANY": ["A NAF S A TUN"]})
 
 
 def test_self_bounce_guards_three_centres_with_two_units():
-    _, plans = plays(
+    game, plans = plays(
         {"AUSTRIA": ["A VIE", "A RUM"], "RUSSIA": ["A GAL"]},
-        {"AUSTRIA": ["VIE", "BUD", "RUM"], "RUSSIA": ["WAR"]},
+        {"AUSTRIA": ["VIE", "BUD", "RUM", "SEV", "BUL", "SER", "TRI"], "RUSSIA": ["WAR", "MOS"]},
         "AUSTRIA",
     )
-    for plan in plans:
-        assert sorted(plan) == ["A RUM - BUD", "A VIE - BUD"]
+    for plan, centre in itertools.product(plans, ("VIE", "BUD", "RUM")):
+        after = provinces_after(game, {"AUSTRIA": plan, "RUSSIA": [f"A GAL - {centre}"]}, "RUSSIA")
+        assert centre not in after
 
 
-def test_beleaguered_garrison_saves_a_surrounded_centre():
-    # France attacks Spain with support. An equal attack, or support for the garrison, denies it.
+def test_beleaguered_garrison_denies_the_leader_its_last_centre():
+    # France attacks England's Spain with support. An equal attack leaves the garrison standing.
+    centres = [c for c in load_board("standard").centres if c not in ("POR", "SPA", "TUN")]
     game, plans = plays(
-        {"ITALY": ["A POR", "F MAO"], "FRANCE": ["A GAS", "A MAR"], "ENGLAND": ["A SPA"]},
-        {"ITALY": ["POR", "NAP"], "FRANCE": ["MAR", "PAR", "BRE"], "ENGLAND": ["SPA"]},
+        {"ITALY": ["A POR", "F WES"], "FRANCE": ["A GAS", "A MAR"], "ENGLAND": ["A SPA"]},
+        {"ITALY": ["POR", "TUN"], "FRANCE": centres[:17], "ENGLAND": ["SPA", *centres[17:]]},
         "ITALY",
     )
     attack = ["A GAS - SPA", "A MAR S A GAS - SPA"]
@@ -54,23 +57,24 @@ def test_beleaguered_garrison_saves_a_surrounded_centre():
         assert "SPA" not in provinces_after(game, {"ITALY": plan, "FRANCE": attack})
 
 
-def test_takes_a_centre_by_supported_convoy():
-    game, plans = plays(
-        {"ENGLAND": ["A YOR", "F NTH", "F BAR"], "RUSSIA": ["A NWY"]},
-        {"ENGLAND": ["LON", "EDI", "LVP", "STP", "BEL", "HOL", "DEN"], "RUSSIA": ["NWY"]},
+def test_lands_an_army_by_supported_convoy():
+    _, plans = plays(
+        {"ENGLAND": ["A WAL", "F ENG", "F MAO"], "FRANCE": ["F BRE"]},
+        {"ENGLAND": ["LON", "EDI", "LVP", "BEL", "SPA", "POR"], "FRANCE": ["BRE", "PAR"]},
         "ENGLAND",
     )
-    assert all("NWY" in provinces_after(game, {"ENGLAND": plan}, "ENGLAND") for plan in plans)
-    assert any("A YOR - NWY VIA" in plan for plan in plans)
+    attack = ["A WAL - BRE VIA", "F ENG C A WAL - BRE", "F MAO S A WAL - BRE"]
+    assert [sorted(plan) for plan in plans] == [attack] * len(SEEDS)
 
 
 def test_a_guessing_game_gets_a_mixed_answer():
     _, plans = plays(
-        {"FRANCE": ["A GAS"], "GERMANY": ["A PIC"]},
-        {"FRANCE": ["PAR", "BRE", "MAR", "SPA"], "GERMANY": ["BEL"]},
+        {"RUSSIA": ["A FIN"], "ENGLAND": ["F BAR"]},
+        {"RUSSIA": ["NWY", "STP", "SWE"], "ENGLAND": ["LON", "EDI"]},
+        "RUSSIA",
         seeds=range(24),
     )
-    assert {"A GAS - PAR", "A GAS - BRE"} == {order for (order,) in plans}
+    assert {"A FIN - NWY", "A FIN - STP"} == {order for (order,) in plans}
 
 
 def test_takes_the_eighteenth_centre():

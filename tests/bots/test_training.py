@@ -30,7 +30,7 @@ def game():
 
 def test_the_kernel_computes_the_network_that_is_trained(game):
     states = [phase["state"] for phase in game["phases"] if not phase["name"].endswith("R")]
-    examples = list(value_examples(BOARD, game))[::-1]
+    examples = list(value_examples(BOARD, game, load_weights(), 0.0))[::-1]
     assert len(examples) > 6
     odds, _ = fitting.owner_log_odds(load_weights().value, stacked(examples))
     for centres, before, after in zip(np.exp(odds).sum(axis=2), states, states[1:], strict=False):
@@ -51,7 +51,7 @@ def test_the_planner_computes_the_prior_that_is_trained(game):
 
 
 def test_fitting_learns(game):
-    rng, values = np.random.default_rng(0), list(value_examples(BOARD, game))
+    rng, values = np.random.default_rng(0), list(value_examples(BOARD, game, load_weights(), 0.0))
     orders = list(order_examples(BOARD, game, SEARCHING, 4, random.Random(0)))
     start = fitting.untrained(rng)
     fitted = fitting.fit_prior(fitting.fit_value(start, values, 150, rng), orders, 60, rng)

@@ -150,7 +150,7 @@ def test_asks_for_a_support_only_if_it_could_be_granted():
 
 def test_diversity_spreads_the_elite():
     def spread(diversity):
-        settings = SearchSettings(diversity=diversity, elitism=1.0)
+        settings = SearchSettings(diversity=diversity, elitism=1.0, population=6, slack=0.5)
         return measures.dispersion(stack(searched(outlook, settings=settings).population))
 
     outlook = outlook_for(Game(), "RUSSIA")
@@ -159,11 +159,11 @@ def test_diversity_spreads_the_elite():
 
 def test_searches_share_no_randomness_with_each_other_or_the_process():
     outlook = outlook_for(Game(), "RUSSIA")
-    keys = lambda seed: [plan.key for plan in searched(outlook, seed=seed).population]  # noqa: E731
+    course = lambda seed: searched(outlook, seed=seed).logbook.select("outcomes", "dispersion")  # noqa: E731
     state = random.getstate()
     with ThreadPoolExecutor(3) as pool:
-        assert list(pool.map(keys, [1, 2, 1])) == [keys(1), keys(2), keys(1)]
-    assert keys(1) != keys(2)
+        assert list(pool.map(course, [1, 2, 1])) == [course(1), course(2), course(1)]
+    assert course(1) != course(2)
     assert random.getstate() == state
 
 

@@ -27,7 +27,8 @@ _LOG_SCALE_RATIO = 25
 
 def parse_space(text: str, start: Settings) -> Space:
     """Read `NAME[=LOW:HIGH], ...`. A name is `section.key`, a key alone, or a whole section."""
-    known, space = dict(Settings.fields()), {}
+    known = {key: field for key, field in Settings.fields() if field.annotation is not str}
+    space = {}
     for entry in filter(None, map(str.strip, text.lower().split(","))):
         name, _, limits = map(str.strip, entry.partition("="))
         for key in _keys_named(name, known):
