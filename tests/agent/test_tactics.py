@@ -90,7 +90,7 @@ def test_stops_a_solo_rather_than_take_a_centre():
     centres = [c for c in load_board("standard").centres if c not in ("MUN", "VIE", "BER")]
     _, plans = plays(
         {"FRANCE": ["A BUR"], "GERMANY": ["A BOH"], "AUSTRIA": ["F ADR"]},
-        {"FRANCE": centres[:17], "GERMANY": ["BER"], "AUSTRIA": ["MUN", "VIE", *centres[17:]]},
+        {"FRANCE": centres[:17], "GERMANY": ["BER", *centres[17:]], "AUSTRIA": ["MUN", "VIE"]},
         "GERMANY",
     )
     assert plans == [["A BOH - MUN"]] * len(SEEDS)
