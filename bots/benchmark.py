@@ -15,15 +15,14 @@ from gbdi_agent.agent import SILENT, choose_orders
 from planner.board import load_board
 from planner.forecast import QUICK_WORK, Forecast, Forecaster
 from planner.kernel.adjudicator import adjudicate_all
-from planner.kernel.layout import CONVOY, Battle, Genes
+from planner.kernel.layout import CONVOY, Battle, Flags, Genes
 from planner.outlook import Outlook
 from planner.position import Position
 from planner.search import Search
 from planner.weights import load_weights
 
 POSITIONS = 6
-_OPENING_YEARS = 3
-_LAST_YEAR = 10
+_PHASES, _OPENING_PHASES = 22, 4
 _ORDER_SETS = 4000
 
 
@@ -32,6 +31,10 @@ class Sample(NamedTuple):
     forecast: Forecast
     power: str
     order_sets: Genes
+
+    @property
+    def convoy_fraction(self) -> float:
+        return float(_has_convoy(self.forecast.table.position, self.order_sets).mean())
 
 
 def measure(map_name: str, seconds: float) -> dict[str, float]:
@@ -42,7 +45,6 @@ def measure(map_name: str, seconds: float) -> dict[str, float]:
     search, plans = _rate(seconds, searches)
     with ThreadPoolExecutor(2) as pool:
         both = sum(rate[0] for rate in pool.map(_rate, [seconds] * 2, [searches] * 2))
-    convoys = [s.forecast.table.scene.rows["kind"][s.order_sets] == CONVOY for s in samples]
     return {
         "engine_per_s": engine,
         "kernel_per_s": kernel,
@@ -54,13 +56,13 @@ def measure(map_name: str, seconds: float) -> dict[str, float]:
         "two_threads_ratio": both / search,
         "positions": len(samples),
         "mean_units": float(np.mean([sample.order_sets.shape[1] for sample in samples])),
-        "convoy_fraction": float(np.mean([found.any(axis=1).mean() for found in convoys])),
+        "convoy_fraction": float(np.mean([sample.convoy_fraction for sample in samples])),
     }
 
 
 def describe(figures: dict[str, float]) -> str:
     return (
-        "{positions} positions of {mean_units:.0f} units, {convoy_fraction:.0%} with a convoy\n"
+        "{positions} positions of {mean_units:.0f} units; {convoy_fraction:.0%} of turns convoy\n"
         "engine      {engine_per_s:>12,.0f} adjudications/s\n"
         "kernel      {kernel_per_s:>12,.0f} adjudications/s  {kernel_ratio:,.0f} times the engine\n"
         "search      {search_per_s:>12,.0f} outcomes/s       {search_ratio:,.0f} times the engine\n"
@@ -123,27 +125,31 @@ def _search_job(sample: Sample) -> _Job:
 
 
 def _samples(map_name: str) -> list[Sample]:
-    """Movement phases after the opening; on a map with convoys, those that have some."""
+    """Of a game's movement phases after the opening, those with the most convoys."""
     board = load_board(map_name)
-    game, found = Game(map_name=board.name), list[Sample]()
-    with_convoys = list[Sample]()
-    while not game.is_game_done and len(with_convoys) < POSITIONS:
+    game, samples = Game(map_name=board.name), list[Sample]()
+    while not game.is_game_done and len(samples) < _PHASES:
         position = Position.of(game)
-        years = position.phase.year - board.first_year
-        if years >= _LAST_YEAR:
-            break
         if position.phase.is_movement:
-            found.append(_sample(game, position))
-            kinds = position.table.scene.rows["kind"][found[-1].order_sets]
-            if years >= _OPENING_YEARS and (kinds == CONVOY).any():
-                with_convoys.append(found[-1])
+            samples.append(_sample(game, position))
         for power in board.powers:
-            game.set_orders(power, choose_orders(game, power, effort="quick", seed=len(found)))
+            game.set_orders(power, choose_orders(game, power, effort="quick", seed=len(samples)))
         game.process()
-    return with_convoys or found[-POSITIONS:]
+    later = samples[_OPENING_PHASES:] or samples
+    return sorted(later, key=lambda sample: sample.convoy_fraction)[-POSITIONS:]
 
 
 def _sample(game: Any, position: Position) -> Sample:
     power = max(position.units, key=lambda name: len(position.units[name]))
     forecaster = Forecaster(position, load_weights(), SILENT, QUICK_WORK, 0, power).finish()
-    return Sample(game.get_state(), forecaster.forecast(), power, forecaster.draw(_ORDER_SETS))
+    order_sets = forecaster.draw(_ORDER_SETS)
+    # Convoys are the slow path and forecasts have few, so they are made half of the sample.
+    sailing = np.flatnonzero(_has_convoy(position, order_sets))
+    if len(sailing):
+        order_sets[::2] = order_sets[np.resize(sailing, _ORDER_SETS // 2)]
+    return Sample(game.get_state(), forecaster.forecast(), power, order_sets)
+
+
+def _has_convoy(position: Position, order_sets: Genes) -> Flags:
+    found: Flags = (position.table.scene.rows["kind"][order_sets] == CONVOY).any(axis=1)
+    return found

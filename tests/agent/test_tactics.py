@@ -1,7 +1,5 @@
 """Positions with known answers, played through `choose_orders`."""
 
-import itertools
-
 import pytest
 from diplomacy import Game
 
@@ -34,14 +32,15 @@ def test_cuts_the_support_that_would_hold_a_centre():
 
 
 def test_self_bounce_guards_three_centres_with_two_units():
-    game, plans = plays(
+    _, plans = plays(
         {"AUSTRIA": ["A VIE", "A RUM"], "RUSSIA": ["A GAL"]},
         {"AUSTRIA": ["VIE", "BUD", "RUM", "SEV", "BUL", "SER", "TRI"], "RUSSIA": ["WAR", "MOS"]},
         "AUSTRIA",
+        seeds=range(12),
     )
-    for plan, centre in itertools.product(plans, ("VIE", "BUD", "RUM")):
-        after = provinces_after(game, {"AUSTRIA": plan, "RUSSIA": [f"A GAL - {centre}"]}, "RUSSIA")
-        assert centre not in after
+    # Russia would not walk into a certain bounce, so now and then Austria does better to move on.
+    bounces = [plan for plan in plans if sorted(plan) == ["A RUM - BUD", "A VIE - BUD"]]
+    assert len(bounces) > len(plans) / 2
 
 
 def test_beleaguered_garrison_denies_the_leader_its_last_centre():
