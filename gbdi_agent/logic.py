@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -62,8 +62,9 @@ def full_patience(mind: Mind) -> float:
 class Summariser:
     """Keeps the summary current in one phase, valuing each deal once per set of commitments."""
 
-    def __init__(self, rng: random.Random) -> None:
+    def __init__(self, rng: random.Random, understands: Callable[[str, Deal], bool]) -> None:
         self.appraiser = Appraiser(rng)
+        self._understands = understands
         self._agreements: tuple[Agreement, ...] = ()
         self._criteria: dict[Deal, Criteria] = {}
         self._offers: dict[Deal, Offer] = {}
@@ -75,7 +76,8 @@ class Summariser:
         options = []
         for offer in self._offers.values():
             accepts = belief.accepts(offer.partner_gain)
-            if offer.partner == partner and accepts >= settings.least_acceptance:
+            can_be_put = offer.partner == partner and self._understands(partner, offer.deal)
+            if can_be_put and accepts >= settings.least_acceptance:
                 agreement = _agreement(mind, offer)
                 worth = self.satisfaction(mind, plans, agreement, progress)
                 options.append(Option(offer, agreement, worth, accepts))

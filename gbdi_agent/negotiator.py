@@ -53,7 +53,7 @@ class Negotiator:
     def _begin(self, mind: Mind) -> None:
         self._turn = mind.turn
         self._work = round(work_of(self._seat.effort) * mind.settings.negotiation.appraisal_work)
-        self._summariser = Summariser(self._rng)
+        self._summariser = Summariser(self._rng, self._understands)
         self._said = self._exchange = 0
         self._has_reviewed = False
         self._next_exchange_at = self._seat.now()
@@ -144,7 +144,6 @@ class Negotiator:
                 option
                 for option in logic.options
                 if option.satisfaction >= logic.goal
-                and terms_of(option.offer.deal) <= self.fluency.get(partner, EVERY_TERM)
                 and (is_last or option.offer.deal not in offers)
                 and _are_compatible(mind, [*pledged, option.agreement])
             ]
@@ -199,9 +198,13 @@ class Negotiator:
             partner
             for partner in mind.beliefs
             if legitimacy(mind, partner).worth_asking
+            and Term.DO in self.fluency.get(partner, EVERY_TERM)
             and mind.talks.state(mind.power, partner) is State.IDLE
             and table.front(mind.power, partner).any()
         ]
+
+    def _understands(self, partner: str, deal: Deal) -> bool:
+        return terms_of(deal) <= self.fluency.get(partner, EVERY_TERM)
 
     def _awaited(self, mind: Mind) -> list[str]:
         return [p for p in self._overdue_at if State.AWAITING in mind.talks.state(mind.power, p)]

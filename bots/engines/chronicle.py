@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from diplomacy import Game
 
-from bots.engines.engine import Orders
+from bots.engines.engine import Orders, printable
 from bots.local.referee import MAX_INCIDENTS, GameResult, News
 from bots.plugins.function import engine_state
 from bots.record import Incident, Record
@@ -60,9 +60,7 @@ class Chronicle:
     def report(self, power: str, trouble: Trouble, detail: str) -> None:
         self._incidents[power] += 1
         if self._incidents[power] <= MAX_INCIDENTS:
-            # Other players' text is quoted in details, and must not steer the terminal.
-            shown = "".join(c if c.isprintable() else "?" for c in detail[:300])
-            incident = Incident(str(self._phase), power, trouble, shown)
+            incident = Incident(str(self._phase), power, trouble, printable(detail))
             self.record.incidents.append(incident)
             self._tell(incident)
 

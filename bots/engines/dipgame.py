@@ -7,16 +7,30 @@ import json
 import socket
 import struct
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from bots.engines.daide.client import DaideEngine
-from bots.engines.engine import LostError, Press, pauses
+from bots.engines.engine import LostError, Press, Stage, pauses
 from bots.engines.sockets import Endpoint, open_stream, reaching
 from negotiation.dialect import Letter
 from negotiation.dipgame import DipGame
 from negotiation.messages import Names
+from planner.legal import Routes
 from planner.orders import Phase
+from planner.position import Position
+
+_FIRST_LOGIN_SECONDS = 2.0
+"""How long the first press waits for the login, which cannot start before the game does."""
+
+
+class PositionWithoutConvoys(Position):
+    """DipGame has no convoys: one in the results crashes its negoServer and all its bots."""
+
+    @cached_property
+    def routes(self) -> Routes:
+        return {}
 
 
 class DipGameEngine(DaideEngine):
@@ -35,6 +49,7 @@ class DipGameEngine(DaideEngine):
         self._nego = nego
         self._chatting: asyncio.Task[None] | None = None
         self._chat: asyncio.StreamWriter | None = None
+        self._has_tried = asyncio.Event()
 
     async def connect(self, since: Phase | None) -> None:
         if not self.ticket:
@@ -43,6 +58,10 @@ class DipGameEngine(DaideEngine):
         await super().connect(since)
 
     async def send(self, phase: Phase, recipients: Names, text: str) -> bool:
+        if not self._has_tried.is_set():
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._has_tried.wait(), _FIRST_LOGIN_SECONDS)
+            self._has_tried.set()
         if not self._chat or not self._is_in_play(phase):
             return False
         names = [power[:3] for power in recipients]
@@ -53,6 +72,10 @@ class DipGameEngine(DaideEngine):
         await super().leave()
         if self._chatting:
             self._chatting.cancel()
+
+    def _stage(self, seconds: float) -> Stage:
+        stage = super()._stage(seconds)
+        return stage._replace(position=PositionWithoutConvoys(**stage.position.__getstate__()))
 
     def _greeted(self, level: int) -> None:
         self._chatting = self._chatting or asyncio.create_task(self._keep_chatting())
@@ -89,6 +112,7 @@ class DipGameEngine(DaideEngine):
                     if "rej(nme)" in line:
                         raise LostError(f"{self._nego} refuses the name {self.power[:3]}")
             self._chat = writer
+            self._has_tried.set()
             async with reaching(self._nego, seconds=None):
                 while True:
                     self._take_chat(await _read(reader))

@@ -30,6 +30,11 @@ def pauses() -> Iterator[float]:
         pause = min(2 * pause, LONGEST_PAUSE)
 
 
+def printable(text: str) -> str:
+    """One short line. Servers' and players' words are quoted, and must not steer the terminal."""
+    return "".join(c if c.isprintable() else " " for c in text[:400])
+
+
 class LostError(ConnectionError):
     """The server cannot be reached for now."""
 

@@ -7,8 +7,9 @@ import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import count
 
-from bots.engines.engine import Ended, Engine, LostError, News, Press, Stage, pauses
+from bots.engines.engine import FIRST_PAUSE, Ended, Engine, LostError, News, Press, Stage, pauses
 from bots.engines.saving import Folder, SeatState
 from bots.engines.sitting import Sitting, Terms
 from bots.local.referee import GameResult
@@ -82,22 +83,30 @@ class Host:
             self._sitting = Sitting(self._engine, self._terms, self._folder, self._tell, self._post)
             self._sitting.open(self._saved, news if isinstance(news, Stage) else None)
             self._news.extendleft(reversed(self._early))
-        return self._sitting.end(news) if isinstance(news, Ended) else self._sitting.advance(news)
+        if isinstance(news, Ended):
+            return self._sitting.end(news)
+        if news.position.phase > self._sitting.phase:
+            self._pauses = pauses()
+        return self._sitting.advance(news)
 
     async def _reconnect(self, error: LostError) -> None:
-        """The pauses start short again only once the server has taken orders."""
+        """The pauses start short again only once the game has got somewhere."""
         sitting, give_up_at = self._sitting, time.monotonic() + self._terms.retry_seconds
-        self._tell(f"Lost the server ({error}); reconnecting")
         if sitting:
             sitting.distrust_server()
-        while True:
+        for attempt in count():
             await self._engine.close()
             self._news = deque(news for news in self._news if not isinstance(news, LostError))
             if any(isinstance(news, Ended) for news in self._news):
-                return None
-            await asyncio.sleep(next(self._pauses))
+                break
+            if not attempt:
+                self._tell(f"Lost the server ({error}); reconnecting")
+            pause, left = next(self._pauses), sitting.seconds_left if sitting else 0.0
+            # However long the outage has been, try a few more times before the deadline.
+            await asyncio.sleep(min(pause, max(left / 4, FIRST_PAUSE)) if left > 0 else pause)
             try:
-                return await self._engine.connect(sitting.phase if sitting else None)
+                await self._engine.connect(sitting.phase if sitting else None)
+                break
             except LostError:
                 if time.monotonic() > give_up_at:
                     raise

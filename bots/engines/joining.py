@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from bots.engines.addresses import Venue
-from bots.engines.engine import StaleSeatError
+from bots.engines.engine import StaleSeatError, printable
 from bots.engines.host import Host
 from bots.engines.saving import Folder, default_folders
 from bots.engines.sitting import Terms
@@ -52,9 +52,9 @@ async def join_all(
         report = {"server": request.venue.address, "player": request.terms.entrant.name}
         folder = out / f"seat-{number}" if out and label else out
         try:
-            return report | await _play(request, folder, lambda line: note(label + line))
+            return report | await _play(request, folder, lambda line: note(printable(label + line)))
         except (InputError, OSError) as error:
-            note(f"{label}Error: {error}")
+            note(printable(f"{label}Error: {error}"))
             return report | {"error": str(error)}
 
     return await asyncio.gather(*(join(*each) for each in enumerate(requests, 1)))

@@ -36,6 +36,10 @@ class Correspondence:
         terms = self.dialect_of(power).terms if self._engine.dialects else frozenset()
         return Fluency(power, terms & self._understood.get(power, terms))
 
+    def is_flooding(self, power: str) -> bool:
+        """Its letters go unread for the rest of the phase."""
+        return self._received[power] > MAX_MESSAGES
+
     def dialect_of(self, power: str) -> Dialect:
         return self._spoken.get(power) or self._engine.dialect_of(power)
 
@@ -43,10 +47,10 @@ class Correspondence:
         """Raises an `InputError` on press that is refused. Plain talk amounts to nothing."""
         sender = letter.sender
         self._received[sender] += 1
-        if self._received[sender] == MAX_MESSAGES + 1:
+        if self.is_flooding(sender):
             raise DialectError(f"over the limit of {MAX_MESSAGES} messages in a phase")
         dialect = next((d for d in self._engine.dialects if d.recognises(letter.text)), None)
-        if dialect is None or self._received[sender] > MAX_MESSAGES:
+        if dialect is None:
             return Reading()
         reading = dialect.read(letter, talks)
         message = reading.message

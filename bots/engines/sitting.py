@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+import math
 import random
 import time
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import NamedTuple
 
 from bots.engines.chronicle import Chronicle, Outcome
-from bots.engines.engine import Ended, Engine, LostError, Press, Slate, Stage
+from bots.engines.engine import Ended, Engine, LostError, Press, Stage
+from bots.engines.ordering import Ordering
 from bots.engines.press import Correspondence
 from bots.engines.saving import Folder, SeatState, StoredTalks
 from bots.local.referee import Entrant, GameResult, News
-from gbdi_agent.drivers import Threaded
+from gbdi_agent.drivers import Threaded, describe
 from gbdi_agent.seat import Echo, Fault, Output, Said, Seat, Trouble, Turn
 from negotiation import meaning
 from negotiation.dialect import DialectError, Letter
@@ -23,7 +26,6 @@ from negotiation.messages import Act, Dmz, Message, predicates
 from negotiation.protocol import MAX_MESSAGES, Effect, ProtocolError, Talks
 from planner.errors import InputError
 from planner.orders import Phase
-from planner.reading import read_orders
 
 _MARGIN, _LONGEST_MARGIN = 0.1, 30.0
 """The part of a phase, and the most seconds, kept from the player for the way to the server."""
@@ -40,14 +42,8 @@ class Terms(NamedTuple):
 
 @dataclass
 class _Pending:
-    """What belongs to one phase, and is dropped with it."""
+    """The press and the vote of one phase, which are dropped with it."""
 
-    orders: tuple[str, ...] | None = None
-    confirmed: Slate | None = None
-    confirmed_at: float = 0.0
-    has_ordered: bool = False
-    is_over: bool = False
-    """The server has moved on, and has yet to say where to."""
     said: deque[Message] = field(default_factory=deque)
     letters: deque[Letter] = field(default_factory=deque)
     heard: set[str] = field(default_factory=set)
@@ -80,6 +76,11 @@ class Sitting:
     def phase(self) -> Phase:
         return self._talks.position.phase
 
+    @property
+    def seconds_left(self) -> float:
+        deadline = self._turn.deadline
+        return math.inf if deadline is None else deadline - time.monotonic()
+
     def open(self, saved: SeatState | None, stage: Stage | None) -> None:
         """Start in the saved phase if there is one, so that what came of it can be judged."""
         terms, power, wanted = self._terms, self._power, self._engine.wanted_power
@@ -102,17 +103,21 @@ class Sitting:
             self._chronicle.record.resume(talks.position.phase)
         except (ValueError, LookupError, TypeError, AttributeError) as error:
             raise InputError(f"cannot resume from {self._folder.path}: {error}") from None
-        is_in_play = stage and stage.position.phase == talks.position.phase
-        self._begin(talks, stage if stage and is_in_play else Stage(talks.position, 0.0, {}))
+        if stage is None or stage.position.phase != talks.position.phase:
+            stage = Stage(talks.position, 0.0, {})
+        self._begin(replace(talks, position=stage.position), stage)
         if saved:
-            self._pending = _Pending(has_ordered=saved.has_ordered, heard=saved.heard)
+            self._pending.heard, self._ordering.has_ordered = saved.heard, saved.has_ordered
+            self._votes_draw = True  # It may have, and on some servers a vote stands.
 
     def advance(self, stage: Stage) -> GameResult | None:
         position, until = stage.position, self._terms.until
         outcome = None
         if position.phase > self.phase:
-            outcome = self._chronicle.settle(self._talks, stage.orders, position.phase)
-            self._check_ordered(outcome)
+            outcome = self._chronicle.settle(
+                self._talks, self._ordering.completed(stage.orders), position.phase
+            )
+            self._ordering.check(outcome.orders[self._power])
         if until is not None and position.phase.year > until:
             self._chronicle.show_final(position)
             return self._chronicle.finish({p: len(c) for p, c in position.centres.items()}, None)
@@ -128,7 +133,7 @@ class Sitting:
 
     def end(self, ended: Ended) -> GameResult:
         if self.phase in ended.orders:
-            self._chronicle.settle(self._talks, ended.orders, None)
+            self._chronicle.settle(self._talks, self._ordering.completed(ended.orders), None)
         return self._chronicle.finish(ended.centres, ended.winner)
 
     def close(self) -> None:
@@ -136,14 +141,15 @@ class Sitting:
 
     def distrust_server(self) -> None:
         """After a lost connection, nothing is known about what the server holds."""
-        self._pending.confirmed, self._pending.has_voted = None, False
+        self._ordering.distrust_server()
+        self._pending.has_voted = False
 
     def take(self, output: Output) -> None:
         if isinstance(output, Fault):
             self._chronicle.report(*output)
         elif not isinstance(output, Said):
             if output.phase == self.phase:
-                self._pending.orders = output.orders
+                self._ordering.take(output.orders)
         elif output.message.phase == self.phase and len(self._pending.said) < MAX_MESSAGES:
             self._pending.said.append(output.message)
         else:
@@ -152,15 +158,23 @@ class Sitting:
     def hear(self, press: Press) -> None:
         pending, sender, office = self._pending, press.letter.sender, self._correspondence
         is_partner = sender != self._power and sender in self._talks.position.units
-        if not is_partner or press.phase not in (None, self.phase) or press.key in pending.heard:
+        if not is_partner or office.is_flooding(sender):
+            return
+        if press.phase not in (None, self.phase) or press.key in pending.heard:
             return
         pending.heard |= {press.key} - {""}
-        fluency = office.fluency(sender)
         try:
-            reading = office.read(press.letter, self._talks)
+            self._read(press.letter)
         except InputError as error:
             self._chronicle.report(sender, Trouble.VIOLATION, str(error))
-            return
+        except Exception as error:
+            # Whatever another player writes, the seat plays on.
+            self._chronicle.report(self._power, Trouble.CRASH, describe(error))
+
+    def _read(self, letter: Letter) -> None:
+        pending, sender, office = self._pending, letter.sender, self._correspondence
+        fluency = office.fluency(sender)
+        reading = office.read(letter, self._talks)
         if office.fluency(sender) != fluency:
             self.driver.deliver(office.fluency(sender))
         replies = list(reading.replies)
@@ -174,20 +188,13 @@ class Sitting:
     async def push_orders(self, is_ready: bool) -> bool:
         """Bring the server's copy of the orders up to date, if that is due."""
         pending = self._pending
-        is_ready = is_ready and not pending.said and self.driver.is_ready
+        is_done = pending.has_voted and not (pending.said or pending.letters)
+        is_ready = is_ready and is_done and self.driver.is_ready
         if is_ready and not self._is_saved:
             self._save()
-        confirmed = pending.confirmed
-        if pending.orders is None or pending.is_over:
-            return False
-        # A seat that is ready stays so while it reads press, until it has something to say.
-        slate = self._slate(is_ready)
-        if confirmed and confirmed.orders == slate.orders and confirmed.is_ready >= is_ready:
-            return False
-        if confirmed and not is_ready and time.monotonic() < self._next_draft():
-            return False
-        await self._submit(slate)
-        return True
+        if is_due := self._ordering.until_due(is_ready) == 0:
+            await self._submit(is_ready)
+        return is_due
 
     async def push_press(self) -> bool:
         """Send one message, letter or vote, if there is one to send."""
@@ -197,8 +204,8 @@ class Sitting:
             pending.letters.popleft()
         elif pending.said:
             # What is signed changes the orders, so the phase must not end in between.
-            if pending.confirmed and pending.confirmed.is_ready and pending.said[0].act in _BINDING:
-                await self._submit(self._slate(is_ready=False))
+            if self._ordering.is_ready and pending.said[0].act in _BINDING:
+                await self._submit(is_ready=False)
             await self._say(pending.said.popleft())
         elif not pending.has_voted and self.driver.observed is self._turn:
             await self._vote()
@@ -208,9 +215,7 @@ class Sitting:
 
     def until_due(self) -> float | None:
         """Seconds until a draft that was held back may go."""
-        confirmed = self._pending.confirmed
-        is_waiting = confirmed and confirmed.orders != self._slate(False).orders
-        return max(0.0, self._next_draft() - time.monotonic()) if is_waiting else None
+        return self._ordering.until_due(is_ready=False)
 
     def _begin(self, talks: Talks, stage: Stage, outcome: Outcome | None = None) -> None:
         position, now = talks.position, time.monotonic()
@@ -223,6 +228,8 @@ class Sitting:
             position, now, deadline, orders, results, unseen, talks, verdicts, closing
         )
         self._talks, self._pending, self._is_saved = talks, _Pending(), False
+        report = partial(self._chronicle.report, self._power)
+        self._ordering = Ordering(self._engine, self._turn, report)
         self._correspondence.begin(talks)
         self.driver.deliver(self._turn)
         for other in position.board.powers:
@@ -232,41 +239,11 @@ class Sitting:
             self._pending.letters += self._correspondence.expiries(self._expired.pop(), talks)
         self._chronicle.begin(talks)
 
-    def _check_ordered(self, outcome: Outcome) -> None:
-        """Some servers confirm orders and then drop them, which shows only in what was played."""
-        confirmed, played = self._pending.confirmed, outcome.orders[self._power]
-        is_shown = confirmed and self._power not in outcome.unseen
-        for order in confirmed.orders if confirmed and is_shown else ():
-            if order.destination and order[:4] not in [each[:4] for each in played]:
-                self._chronicle.report(
-                    self._power, Trouble.ILLEGAL_ORDER, f"{order} was not played"
-                )
-        if self._talks.position.legal_orders[self._power] and not self._pending.has_ordered:
-            self._chronicle.report(self._power, Trouble.MISSED_DEADLINE, "no orders were confirmed")
-
-    def _next_draft(self) -> float:
-        due, deadline = self._pending.confirmed_at + self._engine.pace, self._turn.deadline
-        return due if deadline is None else min(due, deadline)
-
-    def _slate(self, is_ready: bool) -> Slate:
-        position = self._talks.position
-        orders, _ = read_orders(position, self._power, self._pending.orders or ())
-        return Slate(position, tuple(orders), is_ready)
-
-    async def _submit(self, slate: Slate) -> None:
-        pending, position, power = self._pending, slate.position, self._power
-        promised = meaning.constraints(self._talks.agreements, position, power).required
-        complaints = await self._engine.submit(slate._replace(expected=promised))
-        if complaints is None:
-            pending.confirmed, pending.is_over = None, True
-            return
-        if not pending.confirmed or pending.confirmed.orders != slate.orders:
-            for problem in *read_orders(position, power, pending.orders or ())[1], *complaints:
-                self._chronicle.report(power, Trouble.ILLEGAL_ORDER, str(problem))
-        pending.confirmed, pending.confirmed_at = slate, time.monotonic()
-        if not pending.has_ordered:
-            pending.has_ordered, self._is_saved = True, False
-        if not self._is_saved:
+    async def _submit(self, is_ready: bool) -> None:
+        talks, had_ordered = self._talks, self._ordering.has_ordered
+        promised = meaning.constraints(talks.agreements, talks.position, self._power).required
+        await self._ordering.submit(is_ready, promised)
+        if not (had_ordered and self._is_saved):
             self._save()
 
     def _admit(self, message: Message) -> None:
@@ -351,7 +328,7 @@ class Sitting:
             seed=self._seed,
             ticket=self._engine.ticket,
             talks=StoredTalks.of(talks or self._talks),
-            has_ordered=self._pending.has_ordered,
+            has_ordered=self._ordering.has_ordered,
             heard=self._pending.heard,
             memory=self._player.memory(),
             **self._correspondence.dump(),

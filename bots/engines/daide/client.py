@@ -5,13 +5,14 @@ from __future__ import annotations
 import asyncio
 from contextlib import suppress
 from importlib.metadata import version
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
 from bots.engines.daide.framing import GREETING, Frame, Lexicon, pack, read_frame
 from bots.engines.daide.game import DaideGame, seconds_of
 from bots.engines.daide.maps import board_of
-from bots.engines.engine import Engine, LostError, Press, RefusedError, Slate, StaleSeatError
+from bots.engines.engine import Engine, LostError, Press, RefusedError, Slate, Stage, StaleSeatError
 from bots.engines.sockets import Endpoint, Listener, open_stream, reaching
 from bots.lineup import find_power
 from negotiation.daide.expressions import Expression, parse, quote, render, unquote
@@ -22,7 +23,7 @@ from negotiation.messages import Names
 from planner.errors import MapError
 from planner.orders import Phase
 
-_REPLIES = "YES", "REJ", "HUH", "PRN", "THX", "CCD", "OUT", "TME", "MDF"
+_REPLIES = "YES", "REJ", "HUH", "PRN", "THX", "TME", "MDF", "ORD", "NOW"
 _LONGEST_CATCH_UP = 20
 """Phases whose orders are asked for after an absence."""
 
@@ -40,6 +41,8 @@ class DaideEngine(Engine):
         self._answered: asyncio.Future[Any] = asyncio.Future()
         self._held: Slate | None = None
         self._is_catching_up = self._has_played = False
+        self._names_turn = True
+        """Parlance refuses press with a turn; the `diplomacy` server hangs on press without."""
 
     async def connect(self, since: Phase | None) -> None:
         reader, self._writer = await open_stream(self._server)
@@ -73,7 +76,7 @@ class DaideEngine(Engine):
         held = self._held if self._held and self._held.position is position else None
         requests: list[Expression] = []
         has_choice = bool(position.legal_orders[power])
-        if orders and (held is None or held.orders != slate.orders):
+        if is_new := bool(orders) and (held is None or held.orders != slate.orders):
             # A complete set of orders is played at once, unless the seat has asked to wait.
             wait: list[Expression] = [("NOT", ("SUB",)), ("NOT", ("GOF",))] if has_choice else []
             requests += *wait, ("SUB", *orders)
@@ -81,26 +84,32 @@ class DaideEngine(Engine):
             requests.append(("GOF",) if slate.is_ready else ("NOT", ("GOF",)))
         replies = await self._ask(*requests) if requests else []
         self._held = slate
-        complaints = [
+        timely = list(takewhile(lambda reply: reply[0] not in ("ORD", "NOW"), replies))
+        if timely != replies and is_new and not any(reply[0] == "THX" for reply in timely):
+            return None
+        return [
             f"the server answered {render(reply)}"
-            for reply in replies
-            if (reply[0] == "THX" and reply[2] != ("MBV",) and "WVE" not in reply[1])
-            or (reply[0] in ("REJ", "HUH") and "SUB" in reply[1])
+            for reply in timely
+            if (reply[0] == "THX" and reply[-1] != ("MBV",) and "WVE" not in reply[1])
+            or (reply[0] in ("REJ", "HUH") and "SUB" in reply[1] and not game.is_over)
         ]
-        return complaints if self._is_in_play(position.phase) else None
 
     async def send(self, phase: Phase, recipients: Names, text: str) -> bool:
         if not self._is_in_play(phase):
             return False
         powers = self._known_game.spelling.write_powers(*recipients)
+        turn = (write_phase(phase),) if self._names_turn else ()
         try:
-            # The turn is optional, but the `diplomacy` server stops serving a client without it.
-            replies = await self._ask(("SND", write_phase(phase), powers, parse(text)))
+            replies = await self._ask(("SND", *turn, powers, parse(text)))
         except DialectError:
             return False
-        if text.startswith("CCL") and any(reply[0] == "HUH" for reply in replies):
-            # Parlance's syntax has no CCL. Taking back one's yes is the nearest.
-            return await self.send(phase, recipients, text.replace("CCL", "REJ", 1))
+        match [reply[1] for reply in replies if reply[0] == "HUH"]:
+            case [("SND", ("ERR", *_), *_)] if turn:
+                self._names_turn = False
+                return await self.send(phase, recipients, text)
+            case [_] if text.startswith("CCL"):
+                # Parlance's syntax has no CCL. Rejecting one's own proposal is the nearest.
+                return await self.send(phase, recipients, text.replace("CCL", "REJ", 1))
         return any(reply[0] == "YES" for reply in replies)
 
     async def vote(self, phase: Phase, draw: bool) -> None:
@@ -148,10 +157,11 @@ class DaideEngine(Engine):
         request = "IAM", (power[:3],), (passcode,)
         try:
             is_seated = any(reply[0] == "YES" for reply in await self._ask(request))
-        except (DialectError, RefusedError):
+        except (DialectError, RefusedError, LostError):
+            # Before its game starts Parlance hangs up on IAM; the `diplomacy` server falls silent.
             is_seated = False
         if not is_seated and self._has_played:
-            raise LostError(f"{self._server} has not yet freed the seat")
+            raise LostError(f"{self._server} does not give the seat back")
         if not is_seated:
             refusal = StaleSeatError if self.ticket else RefusedError
             raise refusal(f"{self._server} does not give {power} for this passcode")
@@ -211,11 +221,12 @@ class DaideEngine(Engine):
 
     def _take(self, message: Any) -> None:
         match message:
+            case (word, tuple(), *_) if word in _REPLIES and not self._answered.done():
+                self._replies.append(message)
+        match message:
             case ("MAP", (str(),)) | ("REJ", ("MAP" | "NME", *_)):
                 if not self._answered.done():
                     self._answered.set_result(message)
-            case (word, tuple(), *_) if word in _REPLIES and not self._answered.done():
-                self._replies.append(message)
             case ("OFF",) if not self._has_played:
                 raise RefusedError(f"{self._server} sent this seat away")
             case _ if self._game:
@@ -244,4 +255,7 @@ class DaideEngine(Engine):
     def _tell_stage(self, seconds: float) -> None:
         if self.ticket:
             self._has_played = True
-            self.tell(self._known_game.stage(seconds))
+            self.tell(self._stage(seconds))
+
+    def _stage(self, seconds: float) -> Stage:
+        return self._known_game.stage(seconds)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from typing import Any
 
 from bots.engines.engine import Ended, Stage
@@ -15,6 +14,7 @@ from planner.position import Position
 
 _LIMITS = "MTL", "RTL", "BTL"
 """The time limit of each stage of a season."""
+_GARBLED = "?"
 
 
 def seconds_of(time: Any) -> int:
@@ -48,10 +48,7 @@ class DaideGame:
             case ("NOW", turn, *units):
                 self.position = self._position(read_phase(turn), units)
             case ("ORD", turn, order, *_):
-                # A game that allows any orders repeats even those that mean nothing.
-                with suppress(DialectError):
-                    power, text = spelling.read_order(order)
-                    self._orders.setdefault(read_phase(turn), {}).setdefault(power, {})[text] = None
+                self._note_order(read_phase(turn), order)
             case ("SLO", (power,)):
                 self.winner, self.is_over = spelling.read_power(power), True
             case ("DRW", *_):
@@ -77,9 +74,17 @@ class DaideGame:
         ended = Ended.with_centres(centres, self.board, self._past_orders())
         return ended._replace(winner=self.winner or ended.winner)
 
+    def _note_order(self, phase: Phase, order: Any) -> None:
+        try:
+            power, text = self.spelling.read_order(order)
+        except DialectError:
+            # The `diplomacy` server leaves the destination out of a convoyed move.
+            power, text = self.spelling.read_power(order[0][0]), _GARBLED
+        self._orders.setdefault(phase, {}).setdefault(power, {})[text] = None
+
     def _past_orders(self) -> dict[Phase, dict[str, list[str]]]:
         return {
-            phase: {power: list(own) for power, own in powers.items()}
+            phase: {power: list(own) for power, own in powers.items() if _GARBLED not in own}
             for phase, powers in sorted(self._orders.items())[-20:]
         }
 

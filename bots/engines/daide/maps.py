@@ -76,10 +76,9 @@ def _is_same(board: Board, homes: dict[str, list[str]], moves: _Moves) -> bool:
 
 
 def _map_file(homes: dict[str, list[str]], moves: _Moves) -> str:
+    """The engine refuses a power whose name has three letters, so each gets a suffix."""
     lines = ["BEGIN SPRING 1 MOVEMENT"]
-    lines += [
-        f"{power} ({power}) {' '.join(own)}" for power, own in homes.items() if power != "UNO"
-    ]
+    lines += [f"{p}POWER ({p}POWER) {' '.join(own)}" for p, own in homes.items() if p != "UNO"]
     lines.append(f"UNOWNED {' '.join(homes['UNO'])}")
     for place in sorted({place for _, place in moves} | {place[:3] for _, place in moves}):
         lines.append(f"Place {place.replace('/', ' ')} = {place.lower()}")

@@ -10,7 +10,7 @@ from typing import Any
 
 import httpx
 
-from bots.engines.engine import REPLY_SECONDS, LostError, RefusedError
+from bots.engines.engine import REPLY_SECONDS, LostError, RefusedError, printable
 from bots.engines.sockets import reaching
 
 MAX_REPLY_BYTES = 64 * 2**20
@@ -79,7 +79,7 @@ class Site:
         if reply.is_success:
             return bytes(content)
         text = content.decode(errors="replace").replace(self._key, "…")
-        reason = "".join(filter(str.isprintable, " ".join(text.split())))[:200]
+        reason = printable(" ".join(text.split()))
         if reply.is_redirect:
             reason = "it has moved; give the address that a browser ends up at"
         is_passing = reply.status_code == 429 or (reply.is_server_error and "route" not in reason)
