@@ -14,7 +14,7 @@ from gbdi_agent.settings import work_of
 from negotiation import meaning
 from negotiation.dialect import EVERY_TERM, Term, terms_of
 from negotiation.meaning import Agreement
-from negotiation.messages import Act, Deal, Message, predicates
+from negotiation.messages import Act, Deal, Message, Peace, predicates
 from negotiation.protocol import MAX_MESSAGES, Proposal, State
 
 _CLOSING = 0.8
@@ -116,7 +116,12 @@ class Negotiator:
             each.deal == best.message.deal and each.is_open_ended for each in logic.commitments
         )
         own = [proposal for proposal in mind.talks.open if proposal.message.sender == mind.power]
-        if not is_renewal and worths[best] < logic.goal:
+        # Only this phase is valued, but peace also guards later ones, and notice can end it.
+        is_peace = all(
+            isinstance(c.formula, Peace) and not c.formula.until for c in best.message.deal
+        )
+        goal = logic.independence - mind.settings.negotiation.least_gain if is_peace else logic.goal
+        if not is_renewal and worths[best] < goal:
             return self._say(mind, [best.message.answer(Act.REJECT, mind.power)])
         if _are_compatible(mind, [*_pledged(mind), best.agreement]):
             return self._say(mind, [best.message.answer(Act.ACCEPT, mind.power)])
