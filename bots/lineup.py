@@ -9,7 +9,7 @@ from itertools import cycle, islice
 
 from planner.errors import InputError
 
-_ENTRY = re.compile(r"(?:(?P<power>\w+)\s*=\s*)?(?:(?P<count>\d{1,6})\s+)?(?P<player>.+)", re.S)
+SEAT_ENTRY = re.compile(r"(?:(?P<power>\w+)\s*=\s*)?(?:(?P<count>\d{1,6})\s+)?(?P<player>.+)", re.S)
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Lineup:
         """Read `[POWER=][COUNT ]PLAYER, ...`. One player with neither takes any seats left over."""
         pinned: dict[str, str] = {}
         counted: list[tuple[str, int | None]] = []
-        for entry in filter(None, map(_ENTRY.fullmatch, map(str.strip, text.split(",")))):
+        for entry in filter(None, map(SEAT_ENTRY.fullmatch, map(str.strip, text.split(",")))):
             count = int(entry["count"]) if entry["count"] else None
             if not entry["power"]:
                 counted.append((entry["player"], count))

@@ -131,7 +131,13 @@ class Talks:
             and agreement.lasts_into(position.phase)
             and sum(map(position.is_alive, agreement.parties)) > 1
         )
-        talks = Talks(position, tuple(standing), witness=self.witness)
+        # A deal that is signed again replaces the earlier copy, or copies would pile up.
+        latest = {(each.deal, each.parties): each for each in standing}
+        talks = Talks(
+            position,
+            tuple(sorted(latest.values(), key=self.agreements.index)),
+            witness=self.witness,
+        )
         return talks.doubting([a for a in talks.agreements if (a.deal, a.parties) in self.doubtful])
 
     def _check_envelope(self, message: Message) -> None:

@@ -26,6 +26,8 @@ from planner.settings import SearchSettings
 
 FINALISTS = 6
 _PARENTS = 8
+_PATIENCE = 10
+"""Generations that breed few distinct children, as with one unit, before a search gives up."""
 
 
 class Search:
@@ -79,7 +81,7 @@ class Search:
         self._adopt(outlook, stack([*self.hall_of_fame, *self.population]))
 
     def run(self, work: int, alone: bool = False) -> bool:
-        """Evolve for at least `work` outcomes. False if there is no new plan left to breed."""
+        """Evolve for at least `work` outcomes. False if there is little left to try."""
         limit = self.outcomes + work
         while self.outcomes < limit:
             if not self.step(alone):
@@ -97,7 +99,8 @@ class Search:
         children = [child for child in children if child.key not in known]
         self.hall_of_fame.update([child for child in children if not child.requests])
         self._survive(self.population + children)
-        return bool(count)
+        self._thin_broods = self._thin_broods + 1 if 4 * count < len(self._children) else 0
+        return self._thin_broods < _PATIENCE
 
     def finalists(self, count: int = FINALISTS) -> list[tuple[Plan, float]]:
         """The best plans that need nobody, with their utility in worlds they were not bred in."""
@@ -118,9 +121,11 @@ class Search:
 
     def _adopt(self, outlook: Outlook, genes: Genes) -> None:
         self.outlook, scene = outlook, self._table.scene
+        self._thin_broods: int = 0
         scope = Scope(outlook.index, outlook.allowed, outlook.forecast.odds, self._dice)
-        self._solo_breeding = self._breeding(())
-        self._joint_breeding = breeding = self._breeding(outlook.partners)
+        self._solo_breeding: Breeding = self._breeding(())
+        breeding = self._breeding(outlook.partners)
+        self._joint_breeding: Breeding = breeding
         genes = genes.copy()
         genes[:, ~self._own & (breeding.front_sizes[scene.units["power"][:-1]] == 0)] = FREE
         # The leading plan's own part comes first, so that there is a baseline for joint plans.

@@ -12,9 +12,9 @@ from bots.engines.engine import StaleSeatError, printable
 from bots.engines.host import Host
 from bots.engines.saving import Folder, default_folders
 from bots.engines.sitting import Terms
-from bots.lineup import _ENTRY
+from bots.lineup import SEAT_ENTRY
 from bots.local.referee import News
-from bots.local.spectator import _gist
+from bots.local.spectator import gist
 from bots.record import Incident
 from negotiation.meaning import Agreement
 from planner.errors import InputError
@@ -32,7 +32,7 @@ class Request(NamedTuple):
 def parse_seats(text: str) -> list[tuple[str | None, str]]:
     """The power wanted, if any, and the player of each seat in `[POWER=][COUNT ]PLAYER, ...`."""
     seats: list[tuple[str | None, str]] = []
-    for entry in filter(None, map(_ENTRY.fullmatch, map(str.strip, text.split(",")))):
+    for entry in filter(None, map(SEAT_ENTRY.fullmatch, map(str.strip, text.split(",")))):
         power, count = entry["power"] and entry["power"].upper(), int(entry["count"] or 1)
         if power and (count != 1 or power in dict(seats)):
             raise InputError(f"{power} can have only one player")
@@ -108,5 +108,5 @@ def _line(news: News | str) -> str:
         case Incident(phase, power, trouble, detail):
             return f"  {power}, {trouble} in {phase}: {detail}"
         case Agreement():
-            return f"  signed: {_gist(news)}"
+            return f"  signed: {gist(news)}"
     return news

@@ -39,7 +39,7 @@ class Spectator:
             line = f"  {news.power}, {news.trouble} in {news.phase}: {news.detail}"
             self._console.print(line, style="red")
         else:
-            self._console.print(f"  signed: {_gist(news)}", style="cyan")
+            self._console.print(f"  signed: {gist(news)}", style="cyan")
 
     def show_standings(self, result: GameResult) -> None:
         ending = f"{result.winner} wins" if result.winner else "No solo"
@@ -80,7 +80,7 @@ def report(spec: GameSpec, result: GameResult) -> dict[str, Any]:
     }
 
 
-def _gist(agreement: Agreement) -> str:
+def gist(agreement: Agreement) -> str:
     """A plain exchange of orders in brief; any other deal in full."""
     sides = []
     for clause in agreement.deal:

@@ -12,6 +12,7 @@ import os
 import random
 import sys
 import threading
+from dataclasses import replace
 from pathlib import Path
 from queue import SimpleQueue
 from typing import IO, Any
@@ -19,7 +20,9 @@ from typing import IO, Any
 from bots.plugins.function import FunctionPlayer
 from bots.plugins.wire import Done, Open, Step, pump, send
 from gbdi_agent.drivers import Lockstep, describe
-from gbdi_agent.seat import Fault, Player, Seat, Trouble
+from gbdi_agent.seat import Fault, Output, Player, Said, Seat, Trouble
+from negotiation import l1
+from planner.orders import Phase
 
 
 def load(path: Path, name: str) -> Any:
@@ -38,7 +41,7 @@ def serve(target: Any, requests: SimpleQueue[Open | Step], replies: IO[bytes]) -
     now, driver = 0.0, None
     while request := requests.get():
         if isinstance(request, Open):
-            seat = Seat(*request, lambda: now, lambda output: send(replies, output))  # noqa: B023
+            seat = Seat(*request, lambda: now, lambda output: send(replies, _checked(output, seat)))  # noqa: B023
             driver = _seat(target, seat)
         elif driver:
             now = request.now
@@ -48,6 +51,14 @@ def serve(target: Any, requests: SimpleQueue[Open | Step], replies: IO[bytes]) -
             if request.is_last:
                 driver.close()
         send(replies, Done(driver.next_step if driver else math.inf))
+
+
+def _checked(output: Output, seat: Seat) -> Output:
+    """A message built by hand must survive being written as L1, or it could trip the referee."""
+    if not isinstance(output, Said):
+        return output
+    message = l1.parse(l1.render(output.message), seat.turn.position)
+    return Said(seat.power, replace(message, phase=Phase.parse(str(output.message.phase))))
 
 
 def _seat(target: Any, seat: Seat) -> Lockstep | None:

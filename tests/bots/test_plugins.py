@@ -79,9 +79,12 @@ def test_a_class_cannot_break_the_protocol(tmp_path):
                 self.seat.say("hello")
                 self.seat.say("withdraw(FRANCE, ITALY)")
                 self.seat.say("withdraw(ITALY, FRANCE)")
+                self.seat.say(42)
     """
     incidents, _ = play(tmp_path, source)
-    assert [incident.trouble for incident in incidents] == [Trouble.VIOLATION] * 6
+    assert [incident.trouble for incident in incidents] == (
+        [Trouble.VIOLATION] * 3 + [Trouble.CRASH]
+    ) * 2
     assert "cannot speak as ITALY" in incidents[2].detail
 
 

@@ -71,6 +71,13 @@ def test_the_record_is_readable_during_the_game(tmp_path):
     assert lengths == [2, 3, 4]
 
 
+@pytest.mark.parametrize("player", ["prior", "climber"])
+def test_ablated_agents_play_legally_and_grow(player):
+    result = play_game(spec_for(f"FRANCE={player}, hold", until=1903))
+    assert result.incidents == []
+    assert result.centres["FRANCE"] > 3
+
+
 def test_a_solo_ends_the_game():
     result = play_game(spec_for("silent, hold", "standard_france_austria", until=1930))
     assert result.winner == "AUSTRIA"

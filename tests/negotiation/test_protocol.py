@@ -61,6 +61,11 @@ def test_notice_takes_effect_from_the_next_movement_phase():
     assert not later(talks, "S1902M").agreements
 
 
+def test_a_renewed_deal_stands_once():
+    talks, _ = say(PROPOSE, ACCEPT, talks=later(say(PROPOSE, ACCEPT)[0], "F1901M"))
+    assert [str(each.signed) for each in later(talks, "S1902M").agreements] == ["F1901M"]
+
+
 def test_an_open_proposal_expires_with_its_phase():
     with pytest.raises(ProtocolError, match="answer to nothing"):
         say(ACCEPT, talks=later(say(PROPOSE)[0], "F1901M"))

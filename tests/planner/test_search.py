@@ -111,6 +111,11 @@ def test_finds_the_optimum_of_a_small_position():
     assert searched(outlook, 20_000).best.utility == pytest.approx(best, abs=0.01)
 
 
+def test_stops_once_a_lone_units_orders_are_exhausted():
+    search = searched(outlook_for(game_with({"FRANCE": ["A POR"]}), "FRANCE"), work=10**6)
+    assert len(search.logbook) < 20
+
+
 def test_is_anytime_and_never_gets_worse():
     search = Search(outlook_for(Game(), "RUSSIA"), DEFAULTS, 0)
     assert len(search.draw_orders()) == 4
