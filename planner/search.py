@@ -60,7 +60,7 @@ class Search:
         self._toolbox.register("evaluate", self._evaluate)
         self.hall_of_fame = tools.HallOfFame(FINALISTS, similar=lambda a, b: a.key == b.key)
         self.logbook = tools.Logbook()
-        self.plans_tried = 0
+        self.plans_tried = self._thin_broods = 0
         if start is None:
             start = self._own_parts(outlook.worlds[: settings.population])
         self._adopt(outlook, start)
@@ -121,7 +121,7 @@ class Search:
 
     def _adopt(self, outlook: Outlook, genes: Genes) -> None:
         self.outlook, scene = outlook, self._table.scene
-        self._thin_broods: int = 0
+        self._thin_broods = 0
         scope = Scope(outlook.index, outlook.allowed, outlook.forecast.odds, self._dice)
         self._solo_breeding: Breeding = self._breeding(())
         breeding = self._breeding(outlook.partners)
