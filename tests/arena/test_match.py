@@ -72,7 +72,7 @@ def test_figures_agree_with_the_games_and_their_records():
 
 
 def test_deals_and_commitments_are_counted():
-    players = figures("--seats", "4 gbdi, 3 hold", "--games", 1, *SHORT)["players"]
+    players = figures("--seats", "6 gbdi, 1 hold", "--games", 1, *SHORT)["players"]
     assert players["gbdi"]["deals"] > 0
     assert players["gbdi"]["kept"] == 1
     assert (players["hold"]["deals"], players["hold"]["kept"]) == (0, None)
