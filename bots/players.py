@@ -13,7 +13,7 @@ from bots.baselines.simple import HoldPlayer, RandomPlayer
 from bots.plugins.remote import HANG_SECONDS, Plugin, RemotePlayer
 from gbdi_agent.agent import SILENT, Agent
 from gbdi_agent.seat import Player, Seat
-from gbdi_agent.settings import Settings
+from gbdi_agent.settings import PERSONALITIES, Settings
 from planner.errors import InputError
 
 Factory = Callable[[Seat], Player]
@@ -21,6 +21,7 @@ Factory = Callable[[Seat], Player]
 BUILT_IN: dict[str, Factory] = {
     "gbdi": Agent,
     "silent": partial(Agent, settings=SILENT),
+    **{name: partial(Agent, settings=Settings.load(path)) for name, path in PERSONALITIES.items()},
     "dumbbot": DumbBot,
     "greedy": GreedyPlayer,
     "random": RandomPlayer,

@@ -12,7 +12,7 @@ from gbdi_agent.mind import Bidding, Blackboard, Mind, Plans
 from gbdi_agent.seat import Seat, Turn
 from gbdi_agent.settings import work_of
 from negotiation import meaning
-from negotiation.dialect import EVERY_TERM, Term, terms_of
+from negotiation.dialect import L1_TERMS, Term, terms_of
 from negotiation.meaning import Agreement
 from negotiation.messages import Act, Deal, Message, Peace, predicates
 from negotiation.protocol import MAX_MESSAGES, Proposal, State
@@ -203,13 +203,13 @@ class Negotiator:
             partner
             for partner in mind.beliefs
             if legitimacy(mind, partner).worth_asking
-            and Term.DO in self.fluency.get(partner, EVERY_TERM)
+            and Term.DO in self.fluency.get(partner, L1_TERMS)
             and mind.talks.state(mind.power, partner) is State.IDLE
             and table.front(mind.power, partner).any()
         ]
 
     def _understands(self, partner: str, deal: Deal) -> bool:
-        return terms_of(deal) <= self.fluency.get(partner, EVERY_TERM)
+        return terms_of(deal) <= self.fluency.get(partner, L1_TERMS)
 
     def _awaited(self, mind: Mind) -> list[str]:
         return [p for p in self._overdue_at if State.AWAITING in mind.talks.state(mind.power, p)]

@@ -20,6 +20,10 @@ from planner.weights import load_weights
 MAX_FILE_BYTES = 100_000
 EFFORTS = {"quick": QUICK_WORK, "standard": 10 * QUICK_WORK, "strong": 100 * QUICK_WORK}
 """Outcomes simulated in planning one movement phase."""
+PERSONALITIES = {
+    path.stem: path for path in sorted(Path(__file__).with_name("personalities").glob("*.toml"))
+}
+"""The settings files that ship with the agent, by name."""
 
 
 class SettingsError(InputError):

@@ -25,9 +25,12 @@ class Term(StrEnum):
     CONVOY = "convoy"
     AND = "and"
     NOT = "not"
+    ARGUMENT = "argument"
+    """The level above L1. A partner speaks it once it has used it, or if its host says so."""
 
 
 EVERY_TERM = frozenset(Term)
+L1_TERMS = EVERY_TERM - {Term.ARGUMENT}
 
 
 def terms_of(deal: Deal) -> frozenset[Term]:
@@ -79,7 +82,8 @@ class Reading(NamedTuple):
 
 class Dialect(ABC):
     name: str
-    terms: frozenset[Term] = EVERY_TERM
+    terms: frozenset[Term] = L1_TERMS
+    """What a stranger who writes in this dialect can be taken to understand."""
 
     @abstractmethod
     def recognises(self, text: str) -> bool:

@@ -10,7 +10,7 @@ from lark import Lark, Token, Transformer, UnexpectedInput, v_args
 from lark.exceptions import VisitError
 
 from negotiation.daide.spelling import spelling_of
-from negotiation.dialect import EVERY_TERM, L1, DialectError, Letter, Reading, Term, conjuncts
+from negotiation.dialect import L1, L1_TERMS, DialectError, Letter, Reading, Term, conjuncts
 from negotiation.l1 import MAX_DEPTH, MAX_LENGTH
 from negotiation.messages import (
     Act,
@@ -37,14 +37,14 @@ _GROUNDS = {coast: ground for ground, coast in _COASTS.items()}
 
 class DipGame(L1):
     name = "DipGame"
-    terms = EVERY_TERM - {Term.CONVOY}
+    terms = L1_TERMS - {Term.CONVOY}
 
     def read(self, letter: Letter, talks: Talks) -> Reading:
         message = parse(letter.text, talks.position)
         return Reading(message if message.act is Act.PROPOSE else talks.recognised(message, _gist))
 
     def write(self, message: Message, talks: Talks) -> list[str]:
-        return [render(message, talks.position)]
+        return [render(message, talks.position)] if message.act.bargains else []
 
 
 def parse(text: str, position: Position) -> Message:

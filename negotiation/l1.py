@@ -14,6 +14,7 @@ from negotiation.messages import (
     Agree,
     Alliance,
     And,
+    Claim,
     Commit,
     Deal,
     Dmz,
@@ -23,6 +24,10 @@ from negotiation.messages import (
     Names,
     Not,
     Peace,
+    Point,
+    Pressure,
+    Reason,
+    Topic,
 )
 from planner.errors import InputError, OrderError
 from planner.orders import Action, Order, Phase
@@ -60,8 +65,11 @@ def parse(text: str, position: Position) -> Message:
 
 
 def render(message: Message) -> str:
-    deal = f", {render_deal(message.deal)}" if message.deal else ""
-    return f"{message.act}({message.sender}, {_names(message.recipients)}{deal})"
+    head, point = f"{message.act}({message.sender}, {_names(message.recipients)}", message.point
+    if not message.deal:
+        return f"{head}, {_point(point)})" if point else f"{head})"
+    link = "with" if isinstance(point, Pressure) else "because"
+    return f"{head}, {render_deal(message.deal)})" + (f" {link} {_point(point)}" if point else "")
 
 
 def render_deal(deal: Deal) -> str:
@@ -71,6 +79,13 @@ def render_deal(deal: Deal) -> str:
         else f"Agree({_names(clause.parties)}, {_formula(clause.formula)})"
         for clause in deal
     )
+
+
+def _point(point: Point) -> str:
+    if not isinstance(point, Claim):
+        return point.value
+    about = ", ".join(filter(None, (point.subject, point.object)))
+    return f"{'' if point.holds else 'not '}{point.topic}({about})"
 
 
 def _names(names: Names) -> str:
@@ -100,7 +115,11 @@ def _parser() -> Lark:
 
 
 _DESCRIPTIONS = {
-    "ACT": "propose, accept, reject",
+    "ACT": "propose, accept, reject, why",
+    "REMARK": "inform, question, challenge, retract",
+    "TOPIC": ", ".join(Topic),
+    "REASON": ", ".join(Reason),
+    "PRESSURE": ", ".join(Pressure),
     "NAME": "a name",
     "PLACE": "a province",
     "PHASE": "a movement phase",
@@ -130,8 +149,25 @@ class _Builder(Transformer[Token, Any]):
     def __default_token__(self, token: Token) -> str:
         return token.upper()
 
-    def message(self, act: str, sender: str, recipients: Names, deal: Deal) -> Message:
-        return Message(Act(act.lower()), sender, recipients, self._position.phase, deal)
+    def message(
+        self, act: str, sender: str, recipients: Names, deal: Deal, point: Point | None
+    ) -> Message:
+        return Message(Act(act.lower()), sender, recipients, self._position.phase, deal, point)
+
+    def remark(self, act: str, sender: str, recipients: Names, claim: Claim) -> Message:
+        return self.message(act, sender, recipients, (), claim)
+
+    def claim(self, topic: str, subject: str, about: str | None) -> Claim:
+        return Claim(Topic(topic.lower()), subject, about or "")
+
+    def denial(self, topic: str, subject: str, about: str | None) -> Claim:
+        return self.claim(topic, subject, about).denial
+
+    def reason(self, word: str) -> Reason:
+        return Reason(word.lower())
+
+    def pressure(self, word: str) -> Pressure:
+        return Pressure(word.lower())
 
     def withdrawal(self, sender: str, recipients: Names) -> Message:
         return Message(Act.WITHDRAW, sender, recipients, self._position.phase)

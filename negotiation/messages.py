@@ -1,9 +1,12 @@
-"""The message tree of L1 (Figure 2 of the paper). Every dialect is a codec to and from it."""
+"""The message tree: L1 (Figure 2 of the paper), and above it the level of argument.
+
+Every dialect is a codec to and from it.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from enum import StrEnum
 from typing import TypeAlias
 
@@ -94,6 +97,64 @@ class Act(StrEnum):
     ACCEPT = "accept"
     REJECT = "reject"
     WITHDRAW = "withdraw"
+    WHY = "why"
+    """Asks what an open proposal is for."""
+    INFORM = "inform"
+    QUESTION = "question"
+    CHALLENGE = "challenge"
+    """Asks for the grounds of what the recipient has asserted."""
+    RETRACT = "retract"
+
+    @property
+    def bargains(self) -> bool:
+        """It is one of L1's four acts, which alone open and close proposals."""
+        return self in (Act.PROPOSE, Act.ACCEPT, Act.REJECT, Act.WITHDRAW)
+
+
+class Topic(StrEnum):
+    ATTACKS = "attacks"
+    """The subject will attack the object, a power, in this phase."""
+    BETRAYED = "betrayed"
+    """The subject has broken a deal with the object."""
+    OWES = "owes"
+    """The subject owes the object a favour."""
+    WANTS = "wants"
+    """The subject means to take or keep the object, a province."""
+    LEADS = "leads"
+    """The subject is nearing a solo. There is no object."""
+
+
+@dataclass(frozen=True)
+class Claim:
+    topic: Topic
+    subject: str
+    object: str = ""
+    holds: bool = True
+
+    @property
+    def denial(self) -> Claim:
+        return replace(self, holds=not self.holds)
+
+
+class Reason(StrEnum):
+    """Why a proposal is rejected, or notice given."""
+
+    COSTLY = "costly"
+    COMMITTED = "committed"
+    """It clashes with another deal."""
+    DISTRUST = "distrust"
+    LENGTHY = "lengthy"
+    LATE = "late"
+
+
+class Pressure(StrEnum):
+    REWARD = "reward"
+    """If the proposal is signed and kept, its sender owes a favour."""
+    THREAT = "threat"
+    """If the proposal is rejected, its sender treats the recipient as an enemy."""
+
+
+Point: TypeAlias = Claim | Reason | Pressure
 
 
 @dataclass(frozen=True)
@@ -103,16 +164,24 @@ class Message(_Node):
     recipients: Names
     phase: Phase
     deal: Deal = ()
-    """Empty in a withdrawal."""
+    """Empty in a withdrawal, and where the message is about a claim."""
+    point: Point | None = None
+    """The claim that the message is about; or what backs a proposal (a claim, which is an appeal,
+    or pressure); or why it is rejected (a claim or a reason)."""
 
     @property
     def parties(self) -> Names:
         return tuple(sorted({self.sender, *self.recipients}))
 
-    def answer(self, act: Act, power: str) -> Message:
-        """The reply of `power` to this proposal, addressed to all its other parties."""
+    @property
+    def argues(self) -> bool:
+        """It goes beyond L1."""
+        return self.point is not None or not self.act.bargains
+
+    def answer(self, act: Act, power: str, point: Point | None = None) -> Message:
+        """The reply of `power` to this message, addressed to all its other parties."""
         others = tuple(party for party in self.parties if party != power)
-        return Message(act, power, others, self.phase, self.deal)
+        return Message(act, power, others, self.phase, self.deal, point)
 
 
 def all_of(*parts: Formula) -> Formula:

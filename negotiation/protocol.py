@@ -15,6 +15,7 @@ from enum import Enum, Flag, auto
 from typing import NamedTuple
 
 from negotiation import meaning
+from negotiation.argument import Stores
 from negotiation.meaning import Agreement, Verdict
 from negotiation.messages import Act, Alliance, Deal, Dmz, Do, Message, Names, Predicate, atoms
 from planner.errors import InputError
@@ -49,6 +50,8 @@ class Effect(Enum):
     REJECTED = auto()
     WITHDRAWN = auto()
     NOTICE = auto()
+    ARGUED = auto()
+    """It leaves the proposals as they were."""
     VOID = auto()
     """It crossed with the message that closed its proposal. Nobody is at fault."""
 
@@ -78,6 +81,7 @@ class Talks:
     """The witness's proposals whose acceptance could still be on its way."""
     doubtful: frozenset[tuple[Deal, Names]] = frozenset()
     """Agreements that the witness's partners may not know to be signed."""
+    stores: Stores = field(default_factory=Stores)
 
     def state(self, power: str, partner: str) -> State:
         state = State.IDLE
@@ -92,7 +96,13 @@ class Talks:
         """The governor: the talks once `message` is sent, or a `ProtocolError`."""
         self._check_envelope(message)
         count = self.sent.get(message.sender, 0) + 1
-        talks = replace(self, sent={**self.sent, message.sender: count})
+        try:
+            stores = self.stores.after(message, self.position.board)
+        except InputError as error:
+            raise ProtocolError(str(error)) from None
+        talks = replace(self, sent={**self.sent, message.sender: count}, stores=stores)
+        if not message.act.bargains:
+            return talks, talks._argue(message)
         if message.act is Act.PROPOSE:
             return talks._propose(message), Effect.PROPOSED
         return talks._withdraw(message) if message.act is Act.WITHDRAW else talks._answer(message)
@@ -111,7 +121,8 @@ class Talks:
 
     def unsent(self, message: Message) -> Talks:
         """The talks if `message` cannot be sent: a proposal that it would answer is dropped."""
-        return self._lapse([] if message.act is Act.PROPOSE else self._answered_by(message))
+        is_answer = message.act in (Act.ACCEPT, Act.REJECT)
+        return self._lapse(self._answered_by(message) if is_answer else [])
 
     def recognised(self, answer: Message, gist: Callable[[Deal], object]) -> Message:
         """The answer with the deal that it is about, in a dialect that keeps only a deal's gist."""
@@ -154,11 +165,22 @@ class Talks:
         if self.sent.get(message.sender, 0) >= MAX_MESSAGES:
             raise ProtocolError(f"over the limit of {MAX_MESSAGES} messages in a phase")
 
+    def _argue(self, message: Message) -> Effect:
+        if message.act is not Act.WHY:
+            if message.deal:
+                raise ProtocolError(f"{message.act} is about a claim, not a deal")
+            return Effect.ARGUED
+        subject = message.deal, message.parties
+        known = [*self.agreements, *(each.agreement for each in self.open)]
+        if subject in self.lapsed or any((a.deal, a.parties) == subject for a in known):
+            return Effect.ARGUED
+        raise ProtocolError("a question about nothing: no such deal was put among these powers")
+
     def _propose(self, message: Message) -> Talks:
         proposal = Proposal(message, message.recipients)
         check_deal(proposal.agreement, self.position)
         own = [other for other, _ in self.open if other.sender == message.sender]
-        if message in own:
+        if any((o.deal, o.recipients) == (message.deal, message.recipients) for o in own):
             raise ProtocolError("that proposal is already open")
         if any(sum(p in other.recipients for other in own) >= MAX_OPEN for p in message.recipients):
             raise ProtocolError(f"over the limit of {MAX_OPEN} open proposals to one power")

@@ -87,6 +87,8 @@ class Daide(Dialect):
 
     def write(self, message: Message, talks: Talks) -> list[str]:
         position = talks.position
+        if not message.act.bargains:
+            return []
         if message.act is Act.WITHDRAW:
             return [
                 render(("CCL", _write_proposal(proposal.deal, position)))

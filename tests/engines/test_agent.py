@@ -14,7 +14,7 @@ from gbdi_agent.drivers import Lockstep
 from gbdi_agent.memory import dump_belief, load_belief
 from gbdi_agent.seat import Echo, Fluency, Said
 from negotiation import l1
-from negotiation.dialect import EVERY_TERM, Term, terms_of
+from negotiation.dialect import L1_TERMS, Term, terms_of
 from negotiation.messages import Act
 from negotiation.protocol import Effect, Talks
 from planner import Position
@@ -140,7 +140,7 @@ def standoff():
 
 def test_the_agent_proposes_only_what_a_partner_understands():
     assert Host().play(Turn(standoff()))
-    for terms in set(), {Term.PEACE}, EVERY_TERM - {Term.AND}:
+    for terms in set(), {Term.PEACE}, L1_TERMS - {Term.AND}:
         fluencies = [Fluency(power, frozenset(terms)) for power in ("RUSSIA", "TURKEY")]
         assert all(
             terms_of(each.deal) <= terms for each in Host().play(Turn(standoff()), *fluencies)

@@ -4,7 +4,7 @@ import pytest
 
 from gbdi_agent import Agent
 from negotiation import l1
-from negotiation.dialect import EVERY_TERM, Term
+from negotiation.dialect import L1_TERMS, Term
 from negotiation.messages import Act
 from negotiation.protocol import MAX_MESSAGES
 from tests.engines.harness import Agreeable, Scripted, wait_for
@@ -91,7 +91,7 @@ def test_huh_and_try_teach_what_a_partner_understands(stand):
     table.say("GERMANY", "ENGLAND", "TRY ( PRP YES PCE ALY VSS )")
     table.say("ITALY", "ENGLAND", "TRY ( )")
     wait_for(lambda: not player.fluency["ITALY"])
-    assert player.fluency["FRANCE"] == EVERY_TERM - {Term.PEACE}
+    assert player.fluency["FRANCE"] == L1_TERMS - {Term.PEACE}
     assert player.fluency["GERMANY"] == {Term.PEACE, Term.ALLIANCE}
     assert [message.act for message in player.heard] == [Act.REJECT]
     assert table.press_to("GERMANY") == table.press_to("ITALY") == []
