@@ -8,7 +8,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from gbdi_agent.seat import Trouble
+from pydantic import BaseModel
+
+from gbdi_agent.seat import Noted, Trouble
+from gbdi_agent.trace import Grounds, Thought
 from negotiation import l1
 from negotiation.meaning import Agreement, Verdict
 from negotiation.messages import Message
@@ -33,6 +36,14 @@ class SignedDeal:
     """`phase`, `power` and `kept`, for each phase in which the deal asked something of a power."""
 
 
+class PhaseTrace(BaseModel):
+    """What the seats told of their thinking in one phase."""
+
+    thoughts: dict[str, Thought] = {}
+    grounds: dict[int, Grounds] = {}
+    """By the `time_sent` of the message that they explain."""
+
+
 class Record:
     """Grows phase by phase. With a path, each phase replaces the file, whole or not at all."""
 
@@ -45,6 +56,9 @@ class Record:
         self._press: list[dict[str, Any]] = []
         self._stamp = 0
         self._deals: dict[tuple[object, ...], SignedDeal] = {}
+        self._traces: dict[str, PhaseTrace] = {}
+        self._trace_texts: dict[str, str] = {}
+        self._unsaid: dict[tuple[object, ...], Grounds] = {}
         self.incidents: list[Incident] = []
 
     def resume(self, phase: Phase) -> None:
@@ -63,6 +77,9 @@ class Record:
             verdicts = [v for v in stored["verdicts"] if Phase.parse(v["phase"]) < phase]
             deal = SignedDeal(stored["phase"], tuple(stored["parties"]), stored["deal"], verdicts)
             self._deals[deal.phase, deal.parties, deal.deal] = deal
+        self._traces = {
+            name: PhaseTrace.model_validate(each) for name, each in own.get("trace", {}).items()
+        }
         self.incidents = [
             Incident(**each | {"trouble": Trouble(each["trouble"])}) for each in own["incidents"]
         ]
@@ -71,7 +88,18 @@ class Record:
     def deals(self) -> list[SignedDeal]:
         return list(self._deals.values())
 
+    def add_note(self, noted: Noted) -> None:
+        """Grounds wait for their message, and are dropped if it is never delivered."""
+        power, phase, note, about = noted
+        if isinstance(note, Thought):
+            thoughts = self._trace(phase).thoughts
+            thoughts[power] = thoughts.get(power, Thought()).then(note)
+        elif about:
+            self._unsaid[_gist(about)] = note
+
     def add_message(self, message: Message) -> None:
+        if grounds := self._unsaid.pop(_gist(message), None):
+            self._trace(message.phase).grounds[self._stamp + 1] = grounds
         for recipient in message.recipients if self._path else ():
             # A count rather than a time: it gives the order, and is the same in every replay.
             self._stamp += 1
@@ -114,10 +142,24 @@ class Record:
         }
         # Past phases are kept as text, so that saving does not slow down as the game goes on.
         phases = ", ".join([*self._phases, _phase_json(current, self._press)])
-        head = json.dumps({**self._header, "gbdi": own})[:-1]
+        for name in self._traces.keys() - self._trace_texts.keys():
+            self._trace_texts[name] = self._traces[name].model_dump_json(exclude_defaults=True)
+        trace = ", ".join(f'"{name}": {self._trace_texts[name]}' for name in self._traces)
+        head = json.dumps({**self._header, "gbdi": own})[:-2]
         draft = self._path.with_suffix(".tmp")
-        draft.write_text(f'{head}, "phases": [{phases}]}}\n', encoding="utf-8")
+        draft.write_text(
+            f'{head}, "trace": {{{trace}}}}}, "phases": [{phases}]}}\n', encoding="utf-8"
+        )
         draft.replace(self._path)
+
+    def _trace(self, phase: Phase) -> PhaseTrace:
+        """For changing, so its text is no longer good."""
+        self._trace_texts.pop(str(phase), None)
+        return self._traces.setdefault(str(phase), PhaseTrace())
+
+
+def _gist(message: Message) -> tuple[object, ...]:
+    return message.phase, message.act, message.sender, message.recipients, message.deal
 
 
 def _identity(agreement: Agreement) -> tuple[str, tuple[str, ...], str]:

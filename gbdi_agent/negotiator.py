@@ -11,6 +11,7 @@ from gbdi_agent.logic import Logic, Summariser, full_patience, legitimacy
 from gbdi_agent.mind import Bidding, Blackboard, Mind, Plans
 from gbdi_agent.seat import Seat, Turn
 from gbdi_agent.settings import work_of
+from gbdi_agent.tracer import Tracer
 from negotiation import meaning
 from negotiation.dialect import L1_TERMS, Term, terms_of
 from negotiation.meaning import Agreement
@@ -26,6 +27,7 @@ _OWN_OPTIONS = 0.7
 class Negotiator:
     def __init__(self, seat: Seat, blackboard: Blackboard, rng: random.Random) -> None:
         self._seat, self._blackboard, self._rng = seat, blackboard, rng
+        self._trace = Tracer(seat, blackboard)
         self.intentions = Intentions()
         self.fluency: Mapping[str, frozenset[Term]] = {}
         """What each partner understands, where that is known. Replaced whole."""
@@ -48,7 +50,8 @@ class Negotiator:
         return self._until_next_timer(mind)
 
     def summary(self, mind: Mind, plans: Plans, partner: str) -> Logic:
-        return self._summariser.summary(mind, plans, partner, self._progress(mind))
+        logic = self._summariser.summary(mind, plans, partner, self._progress(mind))
+        return self._trace.summarised(mind, partner, logic)
 
     def _begin(self, mind: Mind) -> None:
         self._turn = mind.turn
@@ -64,16 +67,23 @@ class Negotiator:
     def _withdraw_overdue(self, mind: Mind) -> bool:
         now = self._seat.now()
         overdue = [p for p in self._awaited(mind) if now >= self._overdue_at[p]]
-        return self._withdraw(mind, self._awaited(mind) if self._is_closed(mind) else overdue)
+        late = self._awaited(mind) if self._is_closed(mind) else overdue
+        return self._withdraw(mind, late, "no answer came in time")
 
     def _refuse_outright(self, mind: Mind) -> bool:
         """Reject what needs no thought, so that every proposal gets an answer."""
-        unable = self._is_closed(mind) or not mind.turn.position.units[mind.power]
-        spent = self._summariser.appraiser.outcomes >= self._work
-        refused = [p for p in self._incoming(mind) if unable or spent or self._is_unfit(mind, p)]
-        return self._say(mind, [p.message.answer(Act.REJECT, mind.power) for p in refused])
+        refusals = [
+            self._trace.explained(proposal.message.answer(Act.REJECT, mind.power), objection)
+            for proposal in self._incoming(mind)
+            if (objection := self._objection(mind, proposal))
+        ]
+        return self._say(mind, refusals)
 
-    def _is_unfit(self, mind: Mind, proposal: Proposal) -> bool:
+    def _objection(self, mind: Mind, proposal: Proposal) -> str | None:
+        if self._is_closed(mind) or self._summariser.appraiser.outcomes >= self._work:
+            return "there was no time left to weigh it"
+        if not mind.turn.position.units[mind.power]:
+            return "it has no units"
         message = proposal.message
         horizon = message.phase.year + mind.settings.negotiation.longest_term
         # What the agent has accepted may still be signed, and cannot be taken back.
@@ -82,11 +92,13 @@ class Negotiator:
             for other in mind.talks.open
             if mind.power in other.message.recipients and mind.power not in other.undecided
         ]
-        return (
-            not all(legitimacy(mind, p).may_sign for p in message.parties if p != mind.power)
-            or any(term.until and term.until.year > horizon for term in predicates(message.deal))
-            or not _are_compatible(mind, [*accepted, proposal.agreement])
-        )
+        if not all(legitimacy(mind, p).may_sign for p in message.parties if p != mind.power):
+            return "it does not trust the partner"
+        if any(term.until and term.until.year > horizon for term in predicates(message.deal)):
+            return "the term is too long"
+        if not _are_compatible(mind, [*accepted, proposal.agreement]):
+            return "it clashes with a signed deal"
+        return None
 
     def _give_notice(self, mind: Mind, plans: Plans) -> bool:
         if self._has_reviewed:
@@ -98,7 +110,8 @@ class Negotiator:
             if (others := tuple(p for p in agreement.parties if p != mind.power))
             and all(map(position.is_alive, others))
         ]
-        return self._say(mind, notices)
+        self._trace.intends(mind, self.intentions.degrees)
+        return self._say(mind, [self._trace.explained(n, "it has come to cost") for n in notices])
 
     def _answer(self, mind: Mind, plans: Plans) -> bool:
         """Answer the best proposal. The rest are valued again on top of it, if it is signed."""
@@ -121,15 +134,23 @@ class Negotiator:
             isinstance(c.formula, Peace) and not c.formula.until for c in best.message.deal
         )
         goal = logic.independence - mind.settings.negotiation.least_gain if is_peace else logic.goal
+        gain, demand = worths[best] - logic.independence, goal - logic.independence
+
+        def answer(act: Act, reason: str) -> bool:
+            reply = best.message.answer(act, mind.power)
+            return self._say(mind, [self._trace.explained(reply, reason, gain, demand)])
+
         if not is_renewal and worths[best] < goal:
-            return self._say(mind, [best.message.answer(Act.REJECT, mind.power)])
+            return answer(Act.REJECT, "the gain is below the aspiration")
         if _are_compatible(mind, [*_pledged(mind), best.agreement]):
-            return self._say(mind, [best.message.answer(Act.ACCEPT, mind.power)])
+            reason = "it renews a deal" if is_renewal else "the gain reaches the aspiration"
+            return answer(Act.ACCEPT, reason)
         rivals = [p for p in own if not _are_compatible(mind, [p.agreement, best.agreement])] or own
         forgone = sum(self._expected_gain[rival.message.deal] for rival in rivals)
-        if worths[best] - logic.independence > forgone:
-            return self._withdraw(mind, [rival.message.recipients[0] for rival in rivals])
-        return self._say(mind, [best.message.answer(Act.REJECT, mind.power)])
+        if gain > forgone:
+            partners = [rival.message.recipients[0] for rival in rivals]
+            return self._withdraw(mind, partners, "a better offer needs the same units")
+        return answer(Act.REJECT, "its own open offers promise more")
 
     def _propose(self, mind: Mind, plans: Plans) -> bool:
         """One exchange: to each free partner, a random one of the deals above the aspiration."""
@@ -160,6 +181,9 @@ class Negotiator:
                 self._overdue_at[partner] = self._seat.now() + logic.legitimacy.patience
                 phase = agreement.signed
                 proposals.append(Message(Act.PROPOSE, mind.power, (partner,), phase, offer.deal))
+                gains = worth - logic.independence, logic.goal - logic.independence
+                reason = "drawn from the options that reach the aspiration"
+                self._trace.explained(proposals[-1], reason, *gains, offer.partner_gain)
         self._blackboard.bidding = bidding._replace(offers=offers)
         self._next_exchange_at = self._seat.now() + full_patience(mind) / 3
         self._say(mind, proposals)
@@ -217,9 +241,10 @@ class Negotiator:
     def _incoming(self, mind: Mind) -> list[Proposal]:
         return [proposal for proposal in mind.talks.open if mind.power in proposal.undecided]
 
-    def _withdraw(self, mind: Mind, partners: Iterable[str]) -> bool:
+    def _withdraw(self, mind: Mind, partners: Iterable[str], reason: str) -> bool:
         phase = mind.turn.position.phase
-        return self._say(mind, [Message(Act.WITHDRAW, mind.power, (p,), phase) for p in partners])
+        messages = [Message(Act.WITHDRAW, mind.power, (p,), phase) for p in partners]
+        return self._say(mind, [self._trace.explained(message, reason) for message in messages])
 
     def _say(self, mind: Mind, messages: list[Message]) -> bool:
         talks = mind.talks

@@ -11,6 +11,7 @@ from gbdi_agent.intentions import intended_orders
 from gbdi_agent.mind import Blackboard, Mind, Plans
 from gbdi_agent.seat import Seat, Turn
 from gbdi_agent.settings import work_of
+from gbdi_agent.tracer import Tracer
 from negotiation import meaning
 from planner.crew import ALONE, Crew
 from planner.placement import choose_placements
@@ -26,6 +27,7 @@ _FORECAST_BY, _PLAN_BY, _SILENT_PLAN_BY, _JOINT_PLAN_BY = 0.25, 0.45, 0.8, 0.7
 class Reasoner:
     def __init__(self, seat: Seat, blackboard: Blackboard, rng: random.Random) -> None:
         self._seat, self._blackboard, self._rng = seat, blackboard, rng
+        self._trace = Tracer(seat, blackboard)
         self._work = work_of(seat.effort)
         self._turn: Turn | None = None
         self._steps: Iterator[bool] = iter(())
@@ -62,6 +64,7 @@ class Reasoner:
         for _ in self._evolve(mind, search, self._work - forecaster.outcomes, by):
             self._seat.submit(search.best.orders, position.phase)
             yield True
+        self._trace.searched(mind, search)
         self._publish(mind, search, 0, decide=True)
         yield True
         if settings.negotiation.enabled:
@@ -106,6 +109,7 @@ class Reasoner:
         if decide:
             orders = intended_orders(mind, plans, search, Appraiser(self._rng))
             self._seat.submit(orders, mind.turn.position.phase)
+        self._trace.planned(mind, plans)
         self._blackboard.plans = plans
 
     def _is_before(self, mind: Mind, part: float) -> bool:

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple, TypeAlias
 
+from gbdi_agent.trace import Grounds, Thought
 from negotiation import l1
 from negotiation.dialect import Term
 from negotiation.meaning import Verdict
@@ -89,7 +90,17 @@ class Fault(NamedTuple):
     detail: str
 
 
-Output: TypeAlias = Said | Submitted | Fault
+class Noted(NamedTuple):
+    """Something for the record's trace. No other seat sees it."""
+
+    power: str
+    phase: Phase
+    note: Thought | Grounds
+    about: Message | None = None
+    """The message, yet to be said, that the grounds are for."""
+
+
+Output: TypeAlias = Said | Submitted | Fault | Noted
 
 
 @dataclass
@@ -102,6 +113,8 @@ class Seat:
     now: Callable[[], float]
     """Seconds. In lockstep they are simulated, and pass only while every player waits."""
     emit: Callable[[Output], None]
+    is_traced: bool = False
+    """Whether the host has a use for notes."""
     turn: Turn = field(init=False)
     """The latest turn; the driver sets it."""
 

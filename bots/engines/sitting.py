@@ -18,7 +18,7 @@ from bots.engines.press import Correspondence
 from bots.engines.saving import Folder, SeatState, StoredTalks
 from bots.local.referee import Entrant, GameResult, News
 from gbdi_agent.drivers import Threaded, describe
-from gbdi_agent.seat import Echo, Fault, Output, Said, Seat, Trouble, Turn
+from gbdi_agent.seat import Echo, Fault, Noted, Output, Said, Seat, Trouble, Turn
 from negotiation import meaning
 from negotiation.dialect import DialectError, Letter
 from negotiation.meaning import Agreement
@@ -64,7 +64,8 @@ class Sitting:
         self._engine, self._terms, self._folder, self._tell = engine, terms, folder, tell
         self._power = power = engine.power
         seed = random.Random(f"{terms.seed} {power}").getrandbits(63)
-        self._player = terms.entrant.factory(Seat(power, seed, terms.effort, time.monotonic, post))
+        seat = Seat(power, seed, terms.effort, time.monotonic, post, is_traced=True)
+        self._player = terms.entrant.factory(seat)
         self.driver = Threaded(self._player, on_ready=lambda: post(None))
         self._correspondence = Correspondence(engine)
         self._pending = _Pending()
@@ -147,6 +148,8 @@ class Sitting:
     def take(self, output: Output) -> None:
         if isinstance(output, Fault):
             self._chronicle.report(*output)
+        elif isinstance(output, Noted):
+            self._chronicle.record.add_note(output)
         elif not isinstance(output, Said):
             if output.phase == self.phase:
                 self._ordering.take(output.orders)

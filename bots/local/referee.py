@@ -13,7 +13,7 @@ from diplomacy import Game
 from bots.local.pace import LockstepPace, ThreadedPace
 from bots.players import Factory
 from bots.record import Incident, Record, SignedDeal
-from gbdi_agent.seat import Echo, Fault, Output, Said, Seat, Submitted, Trouble, Turn
+from gbdi_agent.seat import Echo, Fault, Noted, Output, Said, Seat, Submitted, Trouble, Turn
 from negotiation.meaning import Agreement
 from negotiation.protocol import Effect, ProtocolError, Talks
 from planner.board import load_board
@@ -87,7 +87,7 @@ def play_game(
 
 class _Referee:
     def __init__(self, spec: GameSpec, path: Path | None, tell: Callable[[News], None]) -> None:
-        self._spec, self._tell = spec, tell
+        self._spec, self._tell, self._is_traced = spec, tell, path is not None
         board = load_board(spec.map)
         self._game = game = Game(map_name=board.name, rules=["POWER_CHOICE", "IGNORE_ERRORS"])
         self._talks = Talks(Position.of(game))
@@ -110,9 +110,8 @@ class _Referee:
         try:
             for power, entrant in spec.seats.items():
                 seed = random.Random(f"{spec.seed} {power}").getrandbits(63)
-                pace.seat(
-                    entrant.factory(Seat(power, seed, spec.effort, pace.now, pace.outputs.put))
-                )
+                seat = Seat(power, seed, spec.effort, pace.now, pace.outputs.put, self._is_traced)
+                pace.seat(entrant.factory(seat))
             last_phase = self._play_phases()
         finally:
             pace.close()
@@ -152,6 +151,8 @@ class _Referee:
     def _handle(self, output: Output) -> None:
         if isinstance(output, Fault):
             self._report(*output)
+        elif isinstance(output, Noted):
+            self._record.add_note(output)
         elif isinstance(output, Submitted):
             if output.phase == self._position.phase:
                 self._submitted[output.power] = output.orders

@@ -39,9 +39,14 @@ def load(path: Path, name: str) -> Any:
 
 def serve(target: Any, requests: SimpleQueue[Open | Step], replies: IO[bytes]) -> None:
     now, driver = 0.0, None
+
+    def emit(output: Output) -> None:
+        send(replies, _checked(output, seat))
+
     while request := requests.get():
         if isinstance(request, Open):
-            seat = Seat(*request, lambda: now, lambda output: send(replies, _checked(output, seat)))  # noqa: B023
+            power, seed, effort, is_traced = request
+            seat = Seat(power, seed, effort, lambda: now, emit, is_traced)  # noqa: B023
             driver = _seat(target, seat)
         elif driver:
             now = request.now

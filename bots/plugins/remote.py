@@ -142,7 +142,7 @@ class RemotePlayer(Player):
         else:
             host = _Host(self._plugin)
             host.ask(None, seat.emit, LOAD_SECONDS)
-        host.ask(Open(seat.power, seat.seed, seat.effort), seat.emit, LOAD_SECONDS)
+        host.ask(Open(seat.power, seat.seed, seat.effort, seat.is_traced), seat.emit, LOAD_SECONDS)
         return host
 
     def _step(self) -> float | None:

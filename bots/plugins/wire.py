@@ -12,6 +12,7 @@ class Open(NamedTuple):
     power: str
     seed: int
     effort: str
+    is_traced: bool
 
 
 class Step(NamedTuple):

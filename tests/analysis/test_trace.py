@@ -1,0 +1,40 @@
+import json
+
+from diplomacy import Game
+
+from bots.local.referee import play_game
+from bots.record import PhaseTrace
+from gbdi_agent import Agent, Seat, Turn
+from gbdi_agent.drivers import Lockstep
+from gbdi_agent.seat import Noted
+from planner import Position
+from tests.helpers import spec_for
+
+
+def test_a_traced_game_is_the_same_game_and_explains_every_bid(tmp_path):
+    path, spec = tmp_path / "game.json", spec_for("gbdi", until=1901, seed=3)
+    assert play_game(spec, path) == play_game(spec)
+
+    record = json.loads(path.read_text())
+    phase = record["phases"][0]
+    trace = PhaseTrace.model_validate(record["gbdi"]["trace"][phase["name"]])
+    assert set(trace.thoughts) == set(phase["orders"])
+    for thought in trace.thoughts.values():
+        assert thought.plans and thought.search and thought.desires
+        assert all(0 < belief["trust"] <= 1 for belief in thought.beliefs.values())
+    bids = [m for m in phase["messages"] if m["message"].startswith(("propose", "accept"))]
+    assert bids
+    assert all(trace.grounds[bid["time_sent"]].gain is not None for bid in bids)
+
+
+def test_a_seat_takes_notes_only_when_asked():
+    def notes(is_traced):
+        outputs = []
+        driver = Lockstep(Agent(Seat("ITALY", 1, "quick", lambda: 0.0, outputs.append, is_traced)))
+        driver.deliver(Turn(Position.of(Game())))
+        while driver.next_step <= 0:
+            driver.step()
+        return [output for output in outputs if isinstance(output, Noted)]
+
+    assert notes(is_traced=True)
+    assert not notes(is_traced=False)
