@@ -6,11 +6,26 @@ from collections.abc import Iterable
 
 from planner.board import Board, province_of
 from planner.errors import OrderError
+from planner.names import gazetteer
 from planner.orders import Action, Order
 from planner.position import Position
 
 MAX_ORDER_LENGTH = 200
 _VERBS = {action.value: action for action in Action if action is not Action.MOVE}
+_LETTERS = {
+    "A": "a army",
+    "F": "f fleet",
+    "H": "h hold holds holding stand stands stay stays",
+    "S": "s sup supp support supports supporting",
+    "C": "c convoy convoys convoying convoyed",
+    "R": "r retreat retreats retreating",
+    "B": "b build builds building",
+    "D": "d disband disbands disbanding destroy destroys remove removes removing",
+    "VIA": "via by",
+    "": "m move moves moving go goes attack attacks attacking to into in at on from the an my unit"
+    " is will - > = : , . ; ! ( ) [ ]",
+}
+_LETTER_OF = {word: letter for letter, words in _LETTERS.items() for word in words.split()}
 
 
 def read_order(position: Position, power: str, text: str) -> Order:
@@ -73,8 +88,18 @@ def read_orders(
 
 def words_of(board: Board, text: str) -> list[str]:
     """`text` in the engine's abbreviations, without its punctuation."""
-    words: list[str] = board.engine_map.compact(text.replace("->", "-").replace(":", " "))
-    return words
+    words = gazetteer(board).words(text)
+    result: list[str] = []
+    for word, following in zip(words, [*(word.text for word in words[1:]), ""], strict=False):
+        # In "Rome: A Roma holds" and "the Roman army", the name is a power's.
+        is_owner = word.power and (not word.place or following in (":", "army", "fleet"))
+        letter = "" if is_owner else word.place or _LETTER_OF.get(word.text, word.text)
+        is_article = result[-1:] == ["A"] and letter in ("A", "F")
+        if is_article:
+            result.pop()
+        if letter and (letter != "C" or result[-1:] != ["VIA"]):
+            result.append(letter)
+    return result
 
 
 def _provinces(order: Order) -> list[str]:

@@ -7,6 +7,7 @@ from bots.local.referee import play_game
 from planner import Position, resolve
 from planner.board import load_board
 from planner.errors import InputError, MapError, OrderError
+from planner.names import gazetteer
 from planner.reading import read_order, read_orders
 from tests.helpers import game_with, spec_for
 
@@ -29,6 +30,32 @@ ISLANDS = (Path(__file__).parent / "islands.map").read_text()
 )
 def test_orders_as_people_type_them(typed, meant):
     assert str(read_order(POSITION, "FRANCE", typed)) == meant
+
+
+@pytest.mark.parametrize(
+    ("power", "typed", "meant"),
+    [
+        ("FRANCE", "army paris to burgundy", "A PAR - BUR"),
+        ("FRANCE", "France: Brest \u2192 the Channel.", "F BRE - ENG"),
+        ("FRANCE", "brest-mid-atlantic", "F BRE - MAO"),
+        ("RUSSIA", "F St Petersburg (south coast) - Gulf of Bothnia", "F STP/SC - BOT"),
+        ("RUSSIA", "st. pete sc moves into GoB", "F STP/SC - BOT"),
+        ("GERMANY", "Munich supports Paris to Burgundy", "A MUN S A PAR - BUR"),
+        ("GERMANY", "MUNICH SUPPORTS THE FRENCH ARMY FROM PARIS TO BURG", "A MUN S A PAR - BUR"),
+    ],
+)
+def test_orders_with_full_names_and_aliases(power, typed, meant):
+    assert str(read_order(Position.of(Game()), power, typed)) == meant
+
+
+@pytest.mark.parametrize("name", ["standard", "ancmed", "modern", "pure"])
+def test_every_place_and_power_is_found_under_the_name_it_is_given(name):
+    board = load_board(name)
+    names = gazetteer(board)
+    for location in {node[2:] for node in board.nodes}:
+        assert names.words(names.place(location))[-1].place == location
+        assert [word.place for word in names.words(location)] == [location]
+    assert [names.words(names.power(power))[0].power for power in board.powers] == [*board.powers]
 
 
 @pytest.mark.parametrize(
