@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import cycle, islice
 
@@ -20,8 +20,13 @@ class Lineup:
     """The players of the powers that are not pinned."""
 
     @classmethod
-    def parse(cls, text: str, powers: Sequence[str]) -> Lineup:
-        """Read `[POWER=][COUNT ]PLAYER, ...`. One player with neither takes any seats left over."""
+    def parse(
+        cls, text: str, powers: Sequence[str], seated: Mapping[str, str] | None = None
+    ) -> Lineup:
+        """Read `[POWER=][COUNT ]PLAYER, ...`. One player with neither takes any seats left over.
+
+        If every entry names a power, the other powers keep the players that are `seated`.
+        """
         pinned: dict[str, str] = {}
         counted: list[tuple[str, int | None]] = []
         for entry in filter(None, map(SEAT_ENTRY.fullmatch, map(str.strip, text.split(",")))):
@@ -33,6 +38,8 @@ class Lineup:
             if power in pinned or count not in (None, 1):
                 raise InputError(f"{power} can have only one player")
             pinned[power] = entry["player"]
+        if seated and not counted:
+            pinned = {**seated, **pinned}
         named = len(pinned) + sum(1 if count is None else count for _, count in counted)
         fills = [count for _, count in counted].count(None) == 1
         spare = max(0, len(powers) - named) if fills else 0

@@ -34,6 +34,8 @@ class SignedDeal:
     deal: str
     verdicts: list[dict[str, Any]] = field(default_factory=list)
     """`phase`, `power` and `kept`, for each phase in which the deal asked something of a power."""
+    notice: str | None = None
+    """The phase in which notice was given, if that was before the record begins."""
 
 
 class PhaseTrace(BaseModel):
@@ -115,7 +117,8 @@ class Record:
 
     def add_deal(self, agreement: Agreement) -> None:
         identity = _identity(agreement)
-        self._deals.setdefault(identity, SignedDeal(*identity))
+        notice = str(agreement.notice) if agreement.notice else None
+        self._deals.setdefault(identity, SignedDeal(*identity, notice=notice))
 
     def add_verdicts(self, phase: Phase, verdicts: Sequence[Verdict]) -> None:
         for agreement, power, breaches in verdicts:

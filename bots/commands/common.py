@@ -57,6 +57,16 @@ WorkersOption = Annotated[
 SchedulerOption = Annotated[
     str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")
 ]
+PhaseOption = Annotated[
+    str | None,
+    typer.Option(
+        "--phase", metavar="F1904M", help="A phase of the saved game; by default its last."
+    ),
+]
+GameOption = Annotated[
+    int | None,
+    typer.Option("--game", metavar="N", min=1, help="Which game of a file that holds several."),
+]
 JsonOption = Annotated[
     bool, typer.Option("--json", help="Print one JSON document; progress goes to standard error.")
 ]
@@ -64,6 +74,11 @@ JsonOption = Annotated[
 
 def note(text: str) -> None:
     typer.echo(text, err=True)
+
+
+def is_given(context: typer.Context, parameter: str) -> bool:
+    source = context.get_parameter_source(parameter)
+    return source is not None and source.name != "DEFAULT"
 
 
 @contextmanager

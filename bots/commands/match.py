@@ -21,6 +21,7 @@ from bots.commands.common import (
     UntilOption,
     WorkersOption,
     compile_kernel,
+    is_given,
     note,
     plain_errors,
     resumable,
@@ -108,10 +109,7 @@ def match(
 
 def _typed(context: typer.Context) -> dict[str, Any]:
     """The options that the user gave, since only those override a scenario file."""
-    sources = {name: context.get_parameter_source(name) for name in context.params}
-    return {
-        n: context.params[n] for n, source in sources.items() if source and source.name != "DEFAULT"
-    }
+    return {name: value for name, value in context.params.items() if is_given(context, name)}
 
 
 def _report_timing(runner: Runner) -> None:

@@ -2,27 +2,36 @@
 
 import json
 import secrets
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from bots.commands.common import (
     Effort,
     EffortOption,
+    GameOption,
     JsonOption,
     MapOption,
     OutOption,
+    PhaseOption,
     SeatsOption,
     SeedOption,
     UntilOption,
     compile_kernel,
+    is_given,
+    note,
     plain_errors,
 )
+
+if TYPE_CHECKING:
+    from bots.saved import SavedGame
 
 DEFAULT_SECONDS = {Effort.QUICK: 10.0, Effort.STANDARD: 60.0, Effort.STRONG: 600.0}
 
 
 def play(
+    context: typer.Context,
     map_name: MapOption = "standard",
     seats: SeatsOption = "gbdi",
     effort: EffortOption = Effort.QUICK,
@@ -42,10 +51,22 @@ def play(
             "In lockstep, the time after which a plug-in is stopped.",
         ),
     ] = None,
+    source: Annotated[
+        Path | None,
+        typer.Option(
+            "--from",
+            metavar="RECORD",
+            help="Play a saved game again from --phase. Its map, players, effort and last year "
+            "are the defaults.",
+        ),
+    ] = None,
+    phase: PhaseOption = None,
+    game: GameOption = None,
 ) -> None:
     """Play one game: 15 years among seven negotiating agents, unless told otherwise."""
     with plain_errors():
         from bots.lineup import Lineup
+        from bots.local.reenactment import Past
         from bots.local.referee import DEFAULT_YEARS, Entrant, GameSpec, play_game
         from bots.local.spectator import Spectator, report
         from bots.players import factory_for
@@ -53,10 +74,27 @@ def play(
         from planner.board import load_board
         from planner.errors import InputError
 
-        board = load_board(map_name)
+        if not source and (phase or game):
+            raise InputError("--phase and --game choose from a saved game; name one with --from")
+        past = Past.read(source, game, phase) if source else None
+        board = past.game.board if past else load_board(map_name)
+        first_year = past.talks.position.phase.year if past else board.first_year
+        last_year, seated = first_year + DEFAULT_YEARS - 1, {}
+        if past:
+            if is_given(context, "map_name") and map_name != board.name:
+                raise InputError(f"{source} was played on {board.name}, not on {map_name}")
+            seats = seats if is_given(context, "seats") else ""
+            seated, notes = _built_in_players(past.game), past.game.gbdi
+            if notes and notes.effort in list(Effort) and not is_given(context, "effort"):
+                effort = Effort(notes.effort)
+            if notes and notes.until and notes.until >= first_year:
+                last_year = notes.until
         seconds = phase_seconds or DEFAULT_SECONDS[effort]
         hang_seconds = phase_seconds if lockstep and phase_seconds else max(seconds, HANG_SECONDS)
-        seating = Lineup.parse(seats, board.powers).seating()
+        seating = Lineup.parse(seats, board.powers, seated).seating()
+        for power, name in past.game.seats.items() if past else ():
+            if seating.get(power) == seated.get(power) != name:
+                note(f"gbdi plays {power} in place of {name!r}; --seats can name another player")
         spec = GameSpec(
             board.name,
             {
@@ -65,7 +103,7 @@ def play(
             },
             effort.value,
             secrets.randbelow(10**9) if seed is None else seed,
-            board.first_year + DEFAULT_YEARS - 1 if until is None else until,
+            last_year if until is None else until,
             None if lockstep else seconds,
         )
         record = out / "game.json" if out else None
@@ -75,8 +113,16 @@ def play(
             record.parent.mkdir(parents=True, exist_ok=True)
         compile_kernel()
         with Spectator(spec) as spectator:
-            result = play_game(spec, record, spectator.tell)
+            result = play_game(spec, record, spectator.tell, past)
         if as_json:
             typer.echo(json.dumps(report(spec, result)))
         else:
             spectator.show_standings(result)
+
+
+def _built_in_players(game: "SavedGame") -> dict[str, str]:
+    """A file that a record names is not loaded: the record may be a stranger's."""
+    from bots.players import BUILT_IN
+
+    seats = {power: game.seats.get(power, "") for power in game.board.powers}
+    return {power: name if name.lower() in BUILT_IN else "gbdi" for power, name in seats.items()}

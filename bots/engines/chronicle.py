@@ -7,11 +7,9 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from diplomacy import Game
-
 from bots.engines.engine import Orders, printable
+from bots.local.engine import RULES, game_at
 from bots.local.referee import MAX_INCIDENTS, GameResult, News
-from bots.plugins.function import engine_state
 from bots.record import Incident, Record
 from gbdi_agent.seat import Trouble
 from negotiation.meaning import Verdict
@@ -20,8 +18,6 @@ from negotiation.protocol import Talks
 from planner.orders import Order, Phase
 from planner.position import Position
 from planner.reading import read_orders
-
-_RULES = ["POWER_CHOICE", "IGNORE_ERRORS"]
 
 
 class Outcome(NamedTuple):
@@ -37,7 +33,7 @@ class Chronicle:
     def __init__(
         self, position: Position, about: Mapping[str, Any], path: Path, tell: Callable[[News], None]
     ) -> None:
-        header = {"id": f"gbdi-{about['seed']}", "map": position.board.name, "rules": _RULES}
+        header = {"id": f"gbdi-{about['seed']}", "map": position.board.name, "rules": RULES}
         self.record = Record(header, about, path)
         self._tell = tell
         self._incidents: Counter[str] = Counter()
@@ -88,14 +84,14 @@ class Chronicle:
         return result
 
     def show_final(self, position: Position) -> None:
-        self._game = _game_at(position)
+        self._game = game_at(position)
 
     def _show(self, position: Position) -> None:
-        self._phase, self._game = position.phase, _game_at(position)
+        self._phase, self._game = position.phase, game_at(position)
 
     def _replay(self, position: Position, orders: Orders) -> Outcome:
         """Servers word results in their own ways, so the engine works them out again."""
-        game = self._game = _game_at(position)
+        game = self._game = game_at(position)
         shown = orders.get(position.phase, {})
         given = {power: read_orders(position, power, own)[0] for power, own in shown.items()}
         unseen = frozenset(p for p, own in position.legal_orders.items() if own and p not in shown)
@@ -105,10 +101,3 @@ class Chronicle:
         self.record.add_phase(played, None)
         results = {unit: list(map(str, own)) for unit, own in played.results.items()}
         return Outcome({p: given.get(p, []) for p in position.board.powers}, results, unseen)
-
-
-def _game_at(position: Position) -> Any:
-    game = Game(map_name=position.board.name, rules=_RULES)
-    game.clear_units()
-    game.set_state(engine_state(position))
-    return game

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import random
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from diplomacy import Game
 
+from bots.local.engine import RULES, game_at
 from bots.local.pace import LockstepPace, ThreadedPace
+from bots.local.reenactment import Past
 from bots.players import Factory
 from bots.record import Incident, Record, SignedDeal
 from gbdi_agent.seat import Echo, Fault, Noted, Output, Said, Seat, Submitted, Trouble, Turn
@@ -79,27 +81,38 @@ News = Position | Agreement | Incident
 
 
 def play_game(
-    spec: GameSpec, record: Path | None = None, tell: Callable[[News], None] = lambda news: None
+    spec: GameSpec,
+    record: Path | None = None,
+    tell: Callable[[News], None] = lambda news: None,
+    past: Past | None = None,
 ) -> GameResult:
-    """Play one game, writing it to the file `record` as it goes."""
-    return _Referee(spec, record, tell).play()
+    """Play one game, or go on from its `past`, writing it to the file `record` as it goes."""
+    return _Referee(spec, record, tell, past).play()
 
 
 class _Referee:
-    def __init__(self, spec: GameSpec, path: Path | None, tell: Callable[[News], None]) -> None:
+    def __init__(
+        self, spec: GameSpec, path: Path | None, tell: Callable[[News], None], past: Past | None
+    ) -> None:
         self._spec, self._tell, self._is_traced = spec, tell, path is not None
-        board = load_board(spec.map)
-        self._game = game = Game(map_name=board.name, rules=["POWER_CHOICE", "IGNORE_ERRORS"])
-        self._talks = Talks(Position.of(game))
-        if spec.until is not None and spec.until < (year := self._position.phase.year):
-            raise InputError(f"the game cannot end in {spec.until}: this map starts in {year}")
+        if past:
+            game = game_at(past.talks.position, past.game.rules)
+        else:
+            game = Game(map_name=load_board(spec.map).name, rules=list(RULES))
+        self._game, self._past = game, past
+        self._talks = past.talks if past else Talks(Position.of(game))
+        self._first_phase = first = self._position.phase
+        if spec.until is not None and spec.until < first.year:
+            raise InputError(f"the game cannot end in {spec.until}: it starts in {first.year}")
         seconds = spec.phase_seconds
         self._pace = LockstepPace() if seconds is None else ThreadedPace(seconds)
         self._submitted: dict[str, tuple[str, ...]] = {}
         self._incidents: dict[str, int] = {}
         about = vars(spec) | {"seats": {power: seat.name for power, seat in spec.seats.items()}}
         header = {"id": f"gbdi-{spec.seed}", "map": about.pop("map"), "rules": game.rules}
-        self._record = Record(header, about, path)
+        self._record = Record(header, about | ({"from": past.source} if past else {}), path)
+        for agreement in self._talks.agreements:
+            self._record.add_deal(agreement)
 
     @property
     def _position(self) -> Position:
@@ -107,12 +120,16 @@ class _Referee:
 
     def play(self) -> GameResult:
         spec, pace = self._spec, self._pace
+        turns = dict.fromkeys(spec.seats, Turn(self._position))
         try:
             for power, entrant in spec.seats.items():
                 seed = random.Random(f"{spec.seed} {power}").getrandbits(63)
                 seat = Seat(power, seed, spec.effort, pace.now, pace.outputs.put, self._is_traced)
-                pace.seat(entrant.factory(seat))
-            last_phase = self._play_phases()
+                player = entrant.factory(seat)
+                if self._past:
+                    turns[power] = self._past.brief(player)
+                pace.seat(player)
+            last_phase = self._play_phases(turns)
         finally:
             pace.close()
         game, record = self._game, self._record
@@ -123,18 +140,16 @@ class _Referee:
         record.save(game.get_phase_data(), result.summary())
         return result
 
-    def _play_phases(self) -> str:
+    def _play_phases(self, turns: Mapping[str, Turn]) -> str:
         game, pace, until = self._game, self._pace, self._spec.until
-        orders: dict[str, list[Order]] = {}
-        results: dict[str, list[str]] = {}
         while True:
             position = self._position
             self._tell(position)
-            turn = Turn(position, pace.now(), pace.deadline(), orders, results)
+            start, deadline = pace.now(), pace.deadline()
             self._submitted, self._incidents = {}, {}
-            for power in self._spec.seats:
-                pace.deliver(power, turn)
-            pace.run(self._handle, turn.deadline)
+            for power, turn in turns.items():
+                pace.deliver(power, replace(turn, start=start, deadline=deadline))
+            pace.run(self._handle, deadline)
             orders = {power: self._final_orders(power) for power in position.board.powers}
             verdicts = self._talks.verdicts(orders)
             self._record.add_verdicts(position.phase, verdicts)
@@ -147,6 +162,7 @@ class _Referee:
             if until is not None and following.phase.year > until:
                 return str(position.phase)
             self._talks = self._talks.advance(following, verdicts)
+            turns = dict.fromkeys(turns, Turn(following, last_orders=orders, last_results=results))
 
     def _handle(self, output: Output) -> None:
         if isinstance(output, Fault):
@@ -161,6 +177,8 @@ class _Referee:
 
     def _relay(self, said: Said) -> bool:
         power, message = said
+        if message.phase < self._first_phase and self._past:
+            return False  # Said while it was shown the past, which is no fault.
         before = self._talks.agreements
         try:
             if message.sender != power:

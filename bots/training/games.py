@@ -1,19 +1,15 @@
-"""Games to learn from: reading saved ones, and playing new ones, in the engine's layout."""
+"""Games to learn from: playing new ones, kept in the engine's layout."""
 
 from __future__ import annotations
 
-import gzip
-import json
 import random
-from collections.abc import Iterator, Mapping
-from pathlib import Path
+from collections.abc import Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 from diplomacy import Game
 
 from bots.local.referee import GameResult
 from planner.board import load_board
-from planner.errors import InputError
 from planner.forecast import Forecaster
 from planner.orders import Order
 from planner.placement import guess_placements
@@ -24,26 +20,9 @@ from planner.weights import Weights
 
 SavedGame: TypeAlias = dict[str, Any]
 
-MAX_GAME_CHARACTERS = 50_000_000
 _SETTINGS = PlannerSettings.model_validate({"forecast": {"share": 0.9, "unsearched": 0.25}})
 _EXPLORATION = 0.06
 """How often a power plays a plan from the prior, so that training also sees mistakes."""
-
-
-def read_games(path: Path) -> Iterator[SavedGame]:
-    """The games of a file with one on each line, such as a `game.json`. It may be gzipped."""
-    opener = gzip.open if path.suffix.lower() == ".gz" else open
-    number = 0
-    try:
-        with opener(path, "rt", encoding="utf-8-sig") as file:
-            for number, line in enumerate(iter(lambda: file.readline(MAX_GAME_CHARACTERS), ""), 1):  # noqa: B007
-                if line.strip():
-                    game = json.loads(line)
-                    if not isinstance(game, dict) or not isinstance(game.get("phases"), list):
-                        raise ValueError("it has no list of phases")
-                    yield game
-    except (ValueError, EOFError, RecursionError, gzip.BadGzipFile) as error:
-        raise InputError(f"{path}, line {number}, is not one saved game: {error}") from None
 
 
 class Bout(NamedTuple):

@@ -15,9 +15,10 @@ import numpy as np
 from bots.arena.executor import Executor, Failure
 from bots.arena.statistics import Estimate
 from bots.arena.store import Store
+from bots.saved import read_documents
 from bots.training import fitting
 from bots.training.examples import OrderExample, ValueExample, order_examples, value_examples
-from bots.training.games import Bout, SavedGame, play_bout, read_games
+from bots.training.games import Bout, SavedGame, play_bout
 from planner.board import load_board
 from planner.errors import InputError
 from planner.weights import HUMAN, SEARCHING, Weights, load_weights
@@ -98,7 +99,7 @@ class Trainer:
         return reports
 
     def _saved_games(self) -> Iterator[SavedGame]:
-        games = (game for path in self._recipe.saved for game in read_games(path))
+        games = (game for path in self._recipe.saved for game in read_documents(path))
         on_map = (game for game in games if game.get("map", "standard") == self._board.name)
         return islice(on_map, MAX_SAVED_GAMES)
 

@@ -1,0 +1,20 @@
+import json
+
+import pytest
+
+from bots.local.referee import play_game
+from tests.helpers import spec_for
+
+
+@pytest.fixture(scope="session")
+def played(tmp_path_factory):
+    """The record of two years among agents."""
+    path = tmp_path_factory.mktemp("played") / "game.json"
+    play_game(spec_for("FRANCE=cautious, gbdi", until=1902, seed=3), path)
+    return path
+
+
+@pytest.fixture
+def document(played):
+    """A copy of it to change."""
+    return json.loads(played.read_text())
