@@ -84,6 +84,8 @@ class Dialect(ABC):
     name: str
     terms: frozenset[Term] = L1_TERMS
     """What a stranger who writes in this dialect can be taken to understand."""
+    is_formal = True
+    """Whoever writes it means to, which cannot be said of a stray remark in plain words."""
 
     @abstractmethod
     def recognises(self, text: str) -> bool:
@@ -108,6 +110,10 @@ class Dialect(ABC):
     def write_expiry(self, deal: Deal, talks: Talks) -> list[str]:
         """Say that a deal has run out, where the dialect would have it go on."""
         return []
+
+    def lose_thread(self, reader: str, sender: str, talks: Talks) -> None:
+        """What `reader` last said may not have reached `sender`, or is no longer remembered."""
+        return
 
 
 class L1(Dialect):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Sequence
+from difflib import get_close_matches
 from functools import cache
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ _PLAIN_MARKS = str.maketrans("\u2018\u2019\u2013\u2014\u2192", "''-->")
 _COASTS = {"NC": "north", "SC": "south", "EC": "east", "WC": "west"}
 _COAST = re.compile(r"(?:on |the |[/(-] )*([nsew])(?:c|(?:orth|outh|ast|est)(?:ern)? coast) (\) )?")
 _LONGEST_COAST = 6
+_LEAST_LIKENESS = 0.8
 _BODIES_OF_WATER = "sea", "ocean", "bight"
 _SMALL_WORDS = "of", "the", "and", "de"
 _SHORT_FORMS = {
@@ -42,11 +44,10 @@ class Gazetteer:
         engine_map = board.engine_map
         self._board = board
         self._titles = {code: _title(name) for name, code in engine_map.loc_name.items()}
-        self._adjectives = {power: _title(engine_map.own_word[power]) for power in board.powers}
         self._powers = {
             _key(name): power
             for power in board.powers
-            for name in (power, self.power(power), self._adjectives[power])
+            for name in (power, self.power(power), engine_map.own_word[power])
         }
         # The engine keeps its aliases with `\` for "of", and with each way to write a coast.
         aliases = {n.replace("\\", "of"): code for n, code in engine_map.aliases.items()}
@@ -56,6 +57,9 @@ class Gazetteer:
         names += [(_key(name), code) for name, code in (aliases | engine_map.unclear).items()]
         names += [*titled, *((_key(code), code) for code in board.provinces)]
         self._places = {key: code for key, code in names if key and code in board.province_index}
+        self._spellings = {
+            key[0]: code for key, code in self._places.items() if len(key) == 1 and len(key[0]) > 4
+        }
         self._longest = max(map(len, (*self._places, *self._powers)))
 
     def words(self, text: str) -> list[Word]:
@@ -78,9 +82,11 @@ class Gazetteer:
     def power(self, power: str) -> str:
         return _title(self._board.engine_map.pow_name.get(power, power).replace("-", " "))
 
-    def is_adjective(self, word: Word) -> bool:
-        """It is a power's name only as "French" is."""
-        return bool(word.power) and word.text != " ".join(_key(self.power(word.power)))
+    def nearest_place(self, word: str) -> str:
+        """The one province whose name `word` begins or misspells; else empty."""
+        begun = {code for name, code in self._spellings.items() if name.startswith(word)}
+        close = get_close_matches(word, self._spellings, n=1, cutoff=_LEAST_LIKENESS)
+        return begun.pop() if len(begun) == 1 else self._spellings[close[0]] if close else ""
 
     def _word_at(self, tokens: Sequence[re.Match[str]], start: int) -> tuple[Word, int]:
         first = tokens[start][0]

@@ -159,7 +159,7 @@ class Voice:
         return f"{self._says(doers, 'attack', holds=False)} {others}"
 
     def _lifted(self, predicate: Predicate, doers: Names) -> str:
-        free = f"{self._says(doers, 'be')} free"
+        free = f"{self._says(doers, 'be')} free".replace("both are", "are both")
         if isinstance(predicate, Dmz):
             return f"{free} to enter {self._places(predicate)}"
         if isinstance(predicate, Alliance):
