@@ -84,6 +84,8 @@ class Dialect(ABC):
     name: str
     terms: frozenset[Term] = L1_TERMS
     """What a stranger who writes in this dialect can be taken to understand."""
+    advanced_terms: frozenset[Term] = frozenset()
+    """What else the dialect can say, to a partner who shows that it understands."""
     is_formal = True
     """Whoever writes it means to, which cannot be said of a stray remark in plain words."""
 
@@ -118,12 +120,14 @@ class Dialect(ABC):
 
 class L1(Dialect):
     name = "L1"
+    advanced_terms = frozenset({Term.ARGUMENT})
 
     def recognises(self, text: str) -> bool:
         return bool(re.match(rf"\s*({'|'.join(Act)})\s*\(", text, re.IGNORECASE))
 
     def read(self, letter: Letter, talks: Talks) -> Reading:
-        return Reading(l1.parse(letter.text, talks.position))
+        message = l1.parse(letter.text, talks.position)
+        return Reading(message, knows=EVERY_TERM if message.argues else None)
 
     def write(self, message: Message, talks: Talks) -> list[str]:
         return [l1.render(message)]

@@ -48,6 +48,14 @@ def join(
     nego: Annotated[
         str | None, typer.Option(metavar="HOST:PORT", help="DipGame's negoServer, for the press.")
     ] = None,
+    english: Annotated[
+        bool | None,
+        typer.Option(
+            help="Address a power in English until it writes L1 or DAIDE. "
+            "The default is to do so on webDiplomacy only.",
+            show_default=False,
+        ),
+    ] = None,
     poll_seconds: Annotated[
         float | None,
         typer.Option(
@@ -69,7 +77,7 @@ def join(
         from bots.players import factory_for
 
         entrants = [(power, Entrant(name, factory_for(name))) for power, name in parse_seats(seats)]
-        directory = Directory(games or (), user, nego, poll_seconds)
+        directory = Directory(games or (), user, nego, poll_seconds, english)
         venues = [venue for address in addresses for venue in directory.venues_at(address)]
         seed = secrets.randbelow(10**9) if seed is None else seed
         requests = [

@@ -48,6 +48,8 @@ class Directory:
     user: str | None = None
     nego: str | None = None
     poll_seconds: float | None = None
+    english: bool | None = None
+    """Whether to open in English. Unless told, a seat does on webDiplomacy, where people play."""
     _secrets: dict[str, str] = field(default_factory=_take_secrets, repr=False)
 
     def venues_at(self, address: str) -> list[Venue]:
@@ -66,6 +68,8 @@ class Directory:
     def _daide(self, url: SplitResult) -> Venue:
         if self.games:
             raise InputError("a DAIDE port has one game, so --game does not go with it")
+        if self.english:
+            raise InputError("a DAIDE port carries no plain text, so --english does not go with it")
         server = Endpoint(url.hostname or "", url.port or DAIDE_PORT)
         passcode = self._secrets.get("GBDI_PASSCODE")
         if passcode and not re.fullmatch(r"[0-9]{1,4}", passcode):
@@ -84,7 +88,7 @@ class Directory:
         games: Sequence[str | None] = self.games or [unquote(url.fragment) or None]
 
         def engine(game: str | None, power: str | None, _: Path) -> Engine:
-            return WebsocketEngine(server, game, account, power)
+            return WebsocketEngine(server, game, account, power, bool(self.english))
 
         account = Account(self.user, self._password, self._secrets.get("GBDI_GAME_PASSWORD"))
         return [Venue(f"{server}#{g}" if g else server, partial(engine, g)) for g in games]
@@ -99,8 +103,10 @@ class Directory:
         if not games:
             raise InputError(f"this API key has no game in play at {site}")
 
+        english = self.english is not False
+
         def engine(game: int, power: str | None, _: Path) -> Engine:
-            return WebDiplomacyEngine(site, key, game, power, self.poll_seconds)
+            return WebDiplomacyEngine(site, key, game, power, self.poll_seconds, english)
 
         return [Venue(f"{site}board.php?gameID={game}", partial(engine, game)) for game in games]
 

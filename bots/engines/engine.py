@@ -97,7 +97,7 @@ class Engine(ABC):
     power: str
     """Known from the first `Stage` on."""
     dialects: Sequence[Dialect] = ()
-    """Those of this game's press, the usual one first; none if it has no press."""
+    """Those of this game's press, the one to open in first; none if it has no press."""
     pace = 0.5
     """The least seconds between drafts of the orders."""
 

@@ -8,13 +8,19 @@ from typing import Any
 
 from bots.engines.engine import Engine
 from gbdi_agent.seat import Fluency
-from negotiation.dialect import Dialect, DialectError, Letter, Reading, Term
+from negotiation.dialect import L1, Dialect, DialectError, Letter, Reading, Term
+from negotiation.english import English
 from negotiation.meaning import Agreement
 from negotiation.messages import Act, Deal, Message, Names
 from negotiation.protocol import MAX_MESSAGES, Talks
 
 MAX_COURTESIES = 20
 """Replies to one power in one phase that the player had no part in, such as `HUH`."""
+
+
+def text_dialects(opens_in_english: bool) -> tuple[Dialect, ...]:
+    """For a server whose press is free text, the one to open in first."""
+    return (English(), L1()) if opens_in_english else (L1(), English())
 
 
 class Correspondence:
@@ -33,8 +39,11 @@ class Correspondence:
         self._wordings = {key: text for key, text in self._wordings.items() if key in standing}
 
     def fluency(self, power: str) -> Fluency:
-        terms = self.dialect_of(power).terms if self._engine.dialects else frozenset()
-        return Fluency(power, terms & self._understood.get(power, terms))
+        if not self._engine.dialects:
+            return Fluency(power, frozenset())
+        dialect = self.dialect_of(power)
+        understood = self._understood.get(power, dialect.terms)
+        return Fluency(power, understood & (dialect.terms | dialect.advanced_terms))
 
     def is_flooding(self, power: str) -> bool:
         """Its letters go unread for the rest of the phase."""
@@ -44,19 +53,20 @@ class Correspondence:
         return self._spoken.get(power) or self._engine.dialect_of(power)
 
     def read(self, letter: Letter, talks: Talks) -> Reading:
-        """Raises an `InputError` on press that is refused. Plain talk amounts to nothing."""
+        """Raises an `InputError` on press that is refused."""
         sender = letter.sender
         self._received[sender] += 1
         if self.is_flooding(sender):
             raise DialectError(f"over the limit of {MAX_MESSAGES} messages in a phase")
-        dialect = next((d for d in self._engine.dialects if d.recognises(letter.text)), None)
+        formal_first = sorted(self._engine.dialects, key=lambda each: not each.is_formal)
+        dialect = next((each for each in formal_first if each.recognises(letter.text)), None)
         if dialect is None:
             return Reading()
         reading = dialect.read(letter, talks)
         message = reading.message
         if message and (message.sender != sender or self._engine.power not in message.recipients):
             raise DialectError("its message names another sender or other recipients")
-        self._spoken[sender] = dialect
+        self._adopt(sender, dialect, is_business=message is not None)
         if message and message.act is Act.PROPOSE:
             self._wordings[message.deal, message.parties] = letter.text
         if reading.knows is not None:
@@ -64,6 +74,14 @@ class Correspondence:
         if reading.lacks:
             self._understood[sender] = self.fluency(sender).terms - reading.lacks
         return reading
+
+    def _adopt(self, power: str, dialect: Dialect, is_business: bool) -> None:
+        """A program's greeting in plain words does not change the dialect that it has used."""
+        spoken = self._spoken.get(power)
+        if spoken is None or dialect.is_formal or is_business:
+            if self.dialect_of(power) is not dialect:
+                self._understood.pop(power, None)
+            self._spoken[power] = dialect
 
     def write(self, message: Message, talks: Talks) -> list[Letter]:
         """The letters that say `message` to each recipient in its own dialect."""
@@ -90,6 +108,14 @@ class Correspondence:
         self._courtesies[recipient] += len(texts)
         allowed = texts if self._courtesies[recipient] <= MAX_COURTESIES else []
         return [Letter(self._engine.power, (recipient,), text) for text in allowed]
+
+    def replies(self, recipient: str, texts: list[str], talks: Talks) -> list[Letter]:
+        """As `courtesies`, for texts that the recipient's next letter may be an answer to."""
+        letters = self.courtesies(recipient, texts)
+        if texts and not letters:
+            for dialect in self._engine.dialects:
+                dialect.lose_thread(self._engine.power, recipient, talks)
+        return letters
 
     def refusal(self, proposal: Message, talks: Talks) -> list[Letter]:
         """The answer to a proposal that the governor keeps from the player."""

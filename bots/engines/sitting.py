@@ -184,7 +184,7 @@ class Sitting:
         if reading.offers_draw:
             act = Act.ACCEPT if self._player.wants_draw() else Act.REJECT
             replies += office.dialect_of(sender).write_draw(act)
-        pending.letters += office.courtesies(sender, replies)
+        pending.letters += office.replies(sender, replies, self._talks)
         if reading.message:
             self._admit(reading.message)
 

@@ -27,10 +27,11 @@ from bots.engines.engine import (
     Stage,
     StaleSeatError,
 )
+from bots.engines.press import text_dialects
 from bots.engines.sockets import Listener, reaching
 from bots.lineup import find_power
 from negotiation.daide.press import Daide
-from negotiation.dialect import L1, Dialect, Letter
+from negotiation.dialect import Dialect, Letter
 from negotiation.messages import Names
 from planner.board import load_board, map_names
 from planner.errors import MapError
@@ -59,7 +60,12 @@ class _DeclinedError(RefusedError):
 
 class WebsocketEngine(Engine):
     def __init__(
-        self, url: str, game_id: str | None, account: Account, wanted_power: str | None
+        self,
+        url: str,
+        game_id: str | None,
+        account: Account,
+        wanted_power: str | None,
+        opens_in_english: bool,
     ) -> None:
         super().__init__(wanted_power)
         self._url, self._game_id, self._account = url, game_id, account
@@ -70,7 +76,8 @@ class WebsocketEngine(Engine):
         self._token: str | None = None
         self._backlog: list[dict[str, Any]] | None = None
         self._orders: dict[Phase, dict[str, list[str]]] = {}
-        self._dialects = L1(), Daide()
+        self._daide = Daide()
+        self._dialects = (*text_dialects(opens_in_english), self._daide)
 
     async def connect(self, since: Phase | None) -> None:
         try:
@@ -129,7 +136,8 @@ class WebsocketEngine(Engine):
 
     def dialect_of(self, power: str) -> Dialect:
         """The server names the accounts of those who come by its DAIDE port."""
-        return self._dialects[self._controllers.get(power, "").startswith("DAIDE")]
+        is_daide = self._controllers.get(power, "").startswith("DAIDE")
+        return self._daide if is_daide else super().dialect_of(power)
 
     async def _join(self) -> dict[str, Any]:
         games = await self._sign_in()

@@ -43,6 +43,8 @@ _TERMS = {
 }
 """The level at which each keyword enters the language, and what it can say."""
 _ALWAYS_UNDERSTOOD = "PRP", "YES", "REJ", "BWX", "VSS", "DRW"
+_OPENING = re.compile(r"\s*([A-Z]{3}|prp|yes|rej|bwx|ccl|huh|try)\s*\(\s*+(\w{3}\b|\W|\d|$)")
+"""Tokens have three letters, which tells this from a person's "yes (if Italy agrees)"."""
 _ANSWERS = {"YES": Act.ACCEPT, "REJ": Act.REJECT, "BWX": Act.REJECT}
 
 
@@ -60,7 +62,7 @@ class Daide(Dialect):
         self.terms = _terms_named(tuple(self._keywords))
 
     def recognises(self, text: str) -> bool:
-        return bool(re.match(r"\s*([A-Z]{3}|prp|yes|rej|bwx|ccl|huh|try)\s*\(", text))
+        return bool(_OPENING.match(text))
 
     def read(self, letter: Letter, talks: Talks) -> Reading:
         press = parse(letter.text)

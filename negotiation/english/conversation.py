@@ -13,7 +13,7 @@ from negotiation.english.remarks import Cue, Remarks, remarks_in
 from negotiation.english.wishes import Scene
 from negotiation.english.writing import sentence
 from negotiation.messages import Act, Claim, Deal, Do, Formula, Message, Point, Pressure, Topic
-from negotiation.protocol import ProtocolError, Talks
+from negotiation.protocol import Effect, ProtocolError, Talks
 
 MAX_HINTS = 2
 """Letters in a phase that are told that they were not understood."""
@@ -22,6 +22,7 @@ _NUMBERS = {word: index for index, words in enumerate(_ORDINALS) for word in wor
 _AROUND_A_CHOICE = vocabulary(
     "yes ok i mean meant one option number from with using use my your army fleet unit in , ( ) -"
 )
+_NO_OFFER = "that offer is no longer open"
 _ASKING = Act.WHY, Act.QUESTION, Act.CHALLENGE
 
 
@@ -52,13 +53,14 @@ class Conversation:
 
     def lose_thread(self, talks: Talks) -> None:
         self._awaiting, self._question = (), None
-        self._passed_over.update(self._on_offer(talks))
+        self._passed_over.update(self._on_offer(talks), self._just_withdrawn(talks))
 
     def read(self, text: str, sentences: Sequence[Sentence], scene: Scene, talks: Talks) -> Reading:
         remarks = remarks_in(sentences, scene)
         sense = self._confirmation(sentences, remarks, talks) or self._sense(remarks, scene, talks)
         choices, problem = _allowed(sense.choices if sense else (), talks)
-        if not (choices and choices[0].act in _ASKING):
+        is_asking = sense and sense.is_plain and choices and choices[0].act in _ASKING
+        if not is_asking:
             self.lose_thread(talks)
         self._awaiting = ()
         if sense is None:
@@ -72,7 +74,6 @@ class Conversation:
             echo = () if is_verbatim else (replies.understood(choices[0], talks, self.reader),)
             return Reading(choices[0], echo)
         self._awaiting = choices[-MAX_CHOICES:]
-        self._passed_over.update(self._on_offer(talks))
         question = replies.question(self._awaiting, talks, self.reader)
         return Reading(replies=(" ".join([*said, question]),))
 
@@ -161,15 +162,14 @@ class Conversation:
         return None
 
     def _yes(self, cue: Cue, remarks: Remarks, talks: Talks) -> _Sense | None:
-        on_offer = self._on_offer(talks)
-        if not (choices := self._assents(on_offer, talks)):
-            return None
         # The yes may have crossed with the withdrawal of the offer that it is for.
-        has_crossed = any(self.sender in each.undecided for each in talks.withdrawn)
+        on_offer, crossed = self._on_offer(talks), self._just_withdrawn(talks)
+        if not (choices := self._assents([*crossed, *on_offer], talks)):
+            return _Sense(remark=replies.refusal(_NO_OFFER)) if cue is Cue.ACCEPT else None
         is_current = cue is Cue.ACCEPT or not self._passed_over.intersection(on_offer)
         is_whole = remarks.is_complete and set(remarks.cues) <= {Cue.YES, Cue.ACCEPT}
         is_whole &= not (remarks.reason or remarks.pressure)
-        return _Sense(choices, is_whole and is_current and not has_crossed)
+        return _Sense(choices, is_whole and is_current and not crossed)
 
     def _assents(self, proposals: Sequence[Message], talks: Talks) -> list[Message]:
         answers = [proposal.answer(Act.ACCEPT, self.sender) for proposal in proposals]
@@ -215,6 +215,10 @@ class Conversation:
         """The proposals between the two that await the sender's answer."""
         return [m for m, left in talks.open if self.sender in left and self.reader in m.parties]
 
+    def _just_withdrawn(self, talks: Talks) -> list[Message]:
+        withdrawn = (message for message, left in talks.withdrawn if self.sender in left)
+        return [message for message in withdrawn if message not in self._passed_over]
+
     def _message(
         self,
         act: Act,
@@ -232,7 +236,8 @@ def _allowed(choices: Sequence[Message], talks: Talks) -> tuple[list[Message], s
     allowed, problem = [], ""
     for message in dict.fromkeys(choices):
         try:
-            talks.after(message)
+            if talks.after(message)[1] is Effect.VOID:
+                raise ProtocolError(_NO_OFFER)
             allowed.append(message)
         except ProtocolError as error:
             problem = str(error)

@@ -18,6 +18,7 @@ WORDS = {
         "accept(agree(peace([eng fra ]),[eng fra ]),eng,[fra ])",
     ),
 }
+AGREED = "Agreed: we both keep the peace."
 DIALECTS = {"daide": "DAIDE", "dipgame": "DipGame"}
 
 
@@ -50,9 +51,10 @@ def test_each_partner_is_answered_in_the_dialect_it_uses(stand):
     table, _ = seated(stand, "websocket", Agreeable())
     table.say("FRANCE", "ENGLAND", WORDS["L1"][0])
     table.say("GERMANY", "ENGLAND", "prp(pce(ger eng))")
-    table.say("ITALY", "ENGLAND", "Shall we be friends? (I mean it.)")
-    assert wait_for(lambda: table.press_to("GERMANY")) == ["YES ( PRP ( PCE ( GER ENG ) ) )"]
-    assert (table.press_to("FRANCE"), table.press_to("ITALY")) == ([WORDS["L1"][1]], [])
+    table.say("ITALY", "ENGLAND", "Shall we keep the peace? (I mean it.)")
+    wait_for(lambda: AGREED in table.press_to("ITALY"))
+    assert table.press_to("GERMANY") == ["YES ( PRP ( PCE ( GER ENG ) ) )"]
+    assert table.press_to("FRANCE") == [WORDS["L1"][1]]
 
 
 def test_a_player_on_the_daide_port_is_addressed_in_daide(stand):

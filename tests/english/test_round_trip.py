@@ -57,7 +57,8 @@ def proposals(draw, position):
     foes = st.lists(st.sampled_from(others), min_size=1, max_size=2).map(tuple)
 
     def formulas(bound):
-        orders = st.sampled_from([Do(p, o) for p in bound for o in position.legal_orders[p]])
+        legal = [Do(p, o) for p in bound for o in position.legal_orders[p]]
+        orders = st.integers(0, len(legal) - 1).map(lambda index: legal[index])
         atoms = orders | st.builds(Dmz, st.just(bound), places, until)
         atoms |= st.builds(Peace, st.just(pair), until)
         atoms |= st.builds(Alliance, st.just(pair), foes, until)

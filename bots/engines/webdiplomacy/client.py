@@ -10,11 +10,12 @@ from contextlib import contextmanager, suppress
 from pydantic import ValidationError
 
 from bots.engines.engine import Ended, Engine, Press, Slate, Stage
+from bots.engines.press import text_dialects
 from bots.engines.sockets import Listener
 from bots.engines.webdiplomacy.routes import Routes, SiteOrder, Snapshot, routes_of
 from bots.engines.webdiplomacy.site import DeclinedError, GarbledError, Site
 from bots.engines.webdiplomacy.variants import STAGES, Variant
-from negotiation.dialect import L1, Letter
+from negotiation.dialect import Letter
 from negotiation.messages import Names
 from planner.orders import Phase
 
@@ -36,7 +37,13 @@ class WebDiplomacyEngine(Engine):
     pace = 5.0
 
     def __init__(
-        self, url: str, key: str, game: int, wanted_power: str | None, poll_seconds: float | None
+        self,
+        url: str,
+        key: str,
+        game: int,
+        wanted_power: str | None,
+        poll_seconds: float | None,
+        opens_in_english: bool,
     ) -> None:
         super().__init__(wanted_power)
         self._site, self._game, self._poll_seconds = Site(url, key), game, poll_seconds
@@ -45,7 +52,7 @@ class WebDiplomacyEngine(Engine):
         self._phase: Phase | None = None
         self._told: set[int | str] = set()
         self._interval = _SHORTEST_POLL
-        self._dialects = (L1(),)
+        self._dialects = text_dialects(opens_in_english)
 
     async def connect(self, since: Phase | None) -> None:
         self._routes = self._routes or await routes_of(self._site)
