@@ -63,6 +63,8 @@ class Press(NamedTuple):
     phase: Phase | None = None
     key: str = ""
     """Tells a letter from its repeats, on servers that give a phase's press again."""
+    has_crossed: bool = False
+    """The seat has written to its sender since, so it cannot be an answer to that."""
 
 
 class Ended(NamedTuple):

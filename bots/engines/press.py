@@ -113,9 +113,13 @@ class Correspondence:
         """As `courtesies`, for texts that the recipient's next letter may be an answer to."""
         letters = self.courtesies(recipient, texts)
         if texts and not letters:
-            for dialect in self._engine.dialects:
-                dialect.lose_thread(self._engine.power, recipient, talks)
+            self.lose_thread(recipient, talks)
         return letters
+
+    def lose_thread(self, power: str, talks: Talks) -> None:
+        """Its next letter is not to be taken for an answer to the seat's last."""
+        for dialect in self._engine.dialects:
+            dialect.lose_thread(self._engine.power, power, talks)
 
     def refusal(self, proposal: Message, talks: Talks) -> list[Letter]:
         """The answer to a proposal that the governor keeps from the player."""

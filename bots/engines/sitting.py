@@ -166,6 +166,8 @@ class Sitting:
         if press.phase not in (None, self.phase) or press.key in pending.heard:
             return
         pending.heard |= {press.key} - {""}
+        if press.has_crossed or any(sender in each.recipients for each in pending.letters):
+            office.lose_thread(sender, self._talks)
         try:
             self._read(press.letter)
         except InputError as error:

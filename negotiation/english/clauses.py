@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from planner.board import Board
@@ -18,6 +19,7 @@ POWER = r"#\S+"
 GUESSED = "perhaps"
 """Put before a sentence with a misspelt name, which is then as unsure as any other hedged one."""
 _MAX_GUESSES = 20
+_LOOKAHEAD = 8
 
 
 def vocabulary(text: str) -> frozenset[str]:
@@ -77,6 +79,8 @@ _SYNONYMS = {
 _MEANS = {word: meant for meant, words in _SYNONYMS.items() for word in words.split()}
 _ENDINGS = {"n't": "not", "'ll": "will", "'d": "would", "'m": "am", "'re": "are", "'ve": "have"}
 _ENDINGS |= {"'s": "is"}
+_SUPPOSED = {"supported": "support", "convoyed": "convoy"}
+"""In "if you supported me", the tense is only politeness."""
 _ORDER_LETTERS = {"s": "support", "c": "convoy", "h": "hold"}
 _UNIT_LETTERS = {"a": "army", "f": "fleet"}
 _EVERYDAY = vocabulary(
@@ -87,7 +91,7 @@ _EVERYDAY = vocabulary(
 """Some map has each as a name or an abbreviation, or could have."""
 _BEFORE_A_PLACE = vocabulary("to into in from of dmz enter")
 _BEFORE_A_GUESS = vocabulary("into dmz in")
-_BEFORE_A_NAME = _BEFORE_A_PLACE | vocabulary("army fleet support")
+_BEFORE_A_NAME = _BEFORE_A_PLACE | vocabulary("a f army fleet support")
 _LINKS = vocabulary(
     ", ; : ( ) - and but or so if then because since while although though unless once when after"
     " provided otherwise plus"
@@ -95,7 +99,7 @@ _LINKS = vocabulary(
 _VERDICTS = vocabulary("would is could")
 _PREDICATES = _VERDICTS | vocabulary("to support convoy hold move will can should do")
 _NEW_SUBJECT = re.compile(r"(i|we) (will|can|could|would)|(will|can|could|would) you")
-_GERUNDS = vocabulary("supporting moving convoying holding")
+_GERUNDS = vocabulary("supporting moving convoying holding heading pushing attacking")
 _TERM_STARTS = vocabulary("until through for against")
 
 
@@ -161,7 +165,7 @@ def clauses_of(sentence: Sentence) -> list[Clause]:
                 clauses.append(Clause(frozenset(links), tuple(words), sentence.is_question))
                 links, words = {"then"}, []
             words.append(token)
-        elif words and not _continues(words, tokens[index : index + 4]):
+        elif words and not _continues(words, tokens[index : index + _LOOKAHEAD]):
             clauses.append(Clause(frozenset(links), tuple(words), sentence.is_question))
             links, words = {token}, []
         elif not words:
@@ -176,7 +180,9 @@ def _continues(words: Sequence[str], ahead: Sequence[str]) -> bool:
     rest = ahead[2:] if ahead[1:2] == ["and"] else ahead[1:]
     following, beyond = [*rest, "", ""][:2]
     if is_place(following):
-        is_subject = beyond in _PREDICATES and not ("dmz" in words and beyond in _VERDICTS)
+        is_zoned = "dmz" in takewhile(lambda word: word not in _LINKS, rest)
+        is_zoned |= "dmz" in words and beyond in _VERDICTS
+        is_subject = beyond in _PREDICATES and not is_zoned
         return (is_place(words[-1]) or words[-1] == "dmz") and not is_subject
     subject = words[words.index("that") + 1 :] if "that" in words else words
     if all(word in ("you", "i") or is_power(word) for word in subject) and ahead[0] != ":":
@@ -209,6 +215,8 @@ def _tokens(words: Sequence[Word], names: Gazetteer) -> Iterator[str]:
             yield f"@{word.place}"
         elif word.power:
             yield f"#{word.power}"
+        elif word.text in _SUPPOSED and before[:1] == ["if"]:
+            yield _SUPPOSED[word.text]
         elif word.text in _MEANS:
             yield from _MEANS[word.text].split()
         elif ending := next(filter(word.text.endswith, _ENDINGS), ""):

@@ -28,7 +28,7 @@ _COURTEOUS = pattern(
     r"|(that|it) (is (ok|fine|good|cool)|works|helps)( with you| for you)?|possible)(?= [,;]|$)"
 )
 _SAME = pattern(r"you (will |can )?do (same|too|likewise)")
-_REPORTED = pattern(r"(asked|asking|asks|said|says|know|knows|sure|see)( me)?$")
+_REPORTED = pattern(r"(asked|asking|asks|said|says|knows|not know|not sure)( me)?$")
 _PROPOSES = pattern(r"i (propose|suggest)")
 
 

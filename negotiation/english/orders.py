@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from negotiation.english.clauses import PLACE, POWER, Clause, is_place, pattern, vocabulary
 from negotiation.english.terms import is_later
-from negotiation.english.wishes import HEDGES, REPORTS, Later, OrderWish, Scene, Term, Wish
+from negotiation.english.wishes import HEDGES, POLITE, REPORTS, Later, OrderWish, Scene, Term, Wish
 from negotiation.messages import Dmz
 from planner.orders import Action
 
@@ -25,20 +25,25 @@ _VERBS = {
     "hold": Action.HOLD,
 }
 _KINDS = {"army": "A", "fleet": "F", "unit": ""}
-_BETWEEN = HEDGES | vocabulary(
+_SURE = vocabulary(
     "will would can could shall should do not be am are to able willing happy glad mind like love"
     " want need going promise agree offer propose down up for open interested in ok with fine ready"
     " prepared more than about then now instead even either give lend provide some help have get"
     " use appreciate your my were kind enough as so rather at least all of course guys"
 )
+_BETWEEN = _SURE | HEDGES | vocabulary("always sure plan planning intend")
 """What may stand between a subject and its verb in an offer."""
 _WILLING = vocabulary("can could would will willing able mind want need like promise agree up open")
 _AFTERWARDS = vocabulary(
     "this turn year spring fall now here again instead too as well then first for me you sure ok"
     " thanks in return exchange time right away today"
 )
+_ALONG = vocabulary("move going back by via convoy my your over up down straight right")
 _FINITE = vocabulary("is will would was could might")
 """After "Kiel to Holland", these make it the subject of a remark."""
+_REACH = 6
+"""Words before its subject within which a clause can be denied or reported."""
+_WHEN = pattern(r"this (turn|year|spring|fall)|right now")
 _UNIT_SUBJECT = re.compile(
     rf"(?<!\S)(?:(?P<owner>my|your|{POWER}) )?(?:(?P<kind>army|fleet|unit) )?(?:in |at )?"
     rf"(?P<place>{PLACE})(?: (?P<kind_after>army|fleet|unit))?"
@@ -48,10 +53,6 @@ _BENEFICIARY = pattern(r"(get|have|need|use|want|like|love|appreciate)( some| yo
 SUGGESTS = pattern(
     r"(how|what) about|what if|i (propose|suggest|promise|offer)|let us|(can|could|would|will) you"
     r"|(need|want|like) you to|why (do )?not"
-)
-_HARMLESS = pattern(
-    r"(how|what) about|why (do )?not( you| we)?|(i )?was (thinking|wondering|hoping)|no problem"
-    r"|what do you (say|think)|how would you feel about"
 )
 _PREAMBLE = vocabulary(
     "i you we propose suggest promise offer that do would can could will shall should are want need"
@@ -87,12 +88,15 @@ def order_wish(clause: Clause, scene: Scene, topic: str, actor: str) -> Wish | N
     index = _verb_index(words)
     if index is None or not (subject := _subject(words[:index], scene)):
         return None
-    action, tail = _VERBS[words[index]], _object(words[index + 1 :], scene)
-    lead = _HARMLESS.sub("", " ".join(subject.lead)).split()
-    if REPORTS.intersection(lead) or scene.names_outsider(lead[1:]):
+    action, tail = (
+        _VERBS[words[index]],
+        _object(_WHEN.sub("", " ".join(words[index + 1 :])).split(), scene),
+    )
+    lead = POLITE.sub("", " ".join(subject.lead)).split()
+    if REPORTS.intersection(lead[-_REACH:]) or scene.names_outsider(lead[-2:]):
         return None
     is_plain = _PREAMBLE.issuperset(lead) and _AFTERWARDS.issuperset(tail.rest)
-    is_plain &= words[index] != "help" and not HEDGES.intersection(subject.between)
+    is_plain &= words[index] != "help" and _SURE.issuperset(subject.between)
     is_plain &= not (clause.is_question and {"am", "are"}.intersection(subject.between))
     if tail.places.get("to") == "" or (action is Action.SUPPORT and tail.places.get("in") == ""):
         tail.places["to" if "to" in tail.places else "in"], is_plain = topic, False
@@ -111,6 +115,7 @@ def order_wish(clause: Clause, scene: Scene, topic: str, actor: str) -> Wish | N
         return None
     # A line of orders may be the sender's plan, or a forecast of the reader's.
     is_plain &= not subject.unit or clause.is_question or scene.is_suggesting
+    is_plain &= bool(subject.power) or order.power != scene.sender
     if "not" in subject.between:
         return _denial(order, subject, scene, Wish(order, is_plain, stands_alone))
     return Wish(order, is_plain, stands_alone)
@@ -144,14 +149,14 @@ def _subject(words: Sequence[str], scene: Scene) -> _Subject | None:
         lead = [word for word in lead if word not in ("use", "have")]
         return _Subject(owner, lead, ["not"] * bool(unit["denial"]), place, kind)
     start = len(words)
-    while start and words[start - 1] in _BETWEEN:
+    while start and (words[start - 1] in _BETWEEN or words[start - 1].endswith("ly")):
         start -= 1
     # In "give me support", the pronoun is not the subject.
     if start > 1 and words[start - 2] in ("give", "lend", "offer"):
         return _subject([*words[: start - 1], *words[start:]], scene)
     if start and (power := scene.power(words[start - 1])):
         return _Subject(power, words[: start - 1], words[start:])
-    lead = _HARMLESS.sub("", " ".join(words)).split()
+    lead = POLITE.sub("", " ".join(words)).split()
     is_bare = not lead or {"ok", "yes", "sure", "hey"}.issuperset(words[:start])
     return _Subject("", words[:start], words[start:]) if is_bare else None
 
@@ -174,14 +179,14 @@ def _object(words: Sequence[str], scene: Scene) -> _Object:
         elif word in ("in", "at"):
             role = role if previous in _KINDS else "in"
         elif word in ("to", "take", "taking", "get", "getting", "on", "against", "attack"):
-            role = "to"
+            role = "in" if (previous, word) == ("hold", "on") else "to"
         elif word in ("from", "with", "using"):
             role = "from" if word == "from" else "with"
         elif word in ("there", "it"):
             places.setdefault("in" if role == "in" else "to", "")
         elif word == "hold":
             role = "in"
-        elif word not in ("move", "going", "back", "by", "via", "convoy", "my", "your", "over"):
+        elif word not in _ALONG and (end or word not in ("for", "of")):
             break
         previous, end = word, end + 1
     if previous == "in" and end == len(words) and not places:
@@ -242,18 +247,26 @@ def _stands_alone(order: OrderWish, subject: _Subject, clause: Clause, scene: Sc
     before = [*subject.lead, "you" if order.power == scene.reader else "i", *subject.between]
     if "unless" in clause.links or subject.lead[-1:] == ("let",):
         return False
+    if before[-3:] == ["will", "you", "be"] and order.action is Action.MOVE:
+        return False
     if SUGGESTS.search(" ".join(subject.lead if subject.unit or not subject.power else before)):
         return True
     is_supposed, is_willing = "if" in clause.links, bool(_WILLING.intersection(before))
     is_command = not subject.power and order.power == scene.reader
+    is_command &= {"do", "not", "now", "then", "maybe"}.issuperset(subject.between)
     if order.action in (Action.MOVE, Action.HOLD):
-        is_polite = is_supposed and is_willing and order.power == scene.reader
+        is_direct = bool(subject.unit) or not subject.lead
+        is_polite = is_supposed and is_willing and is_direct and order.power == scene.reader
         return is_polite or (is_command and not clause.is_question and not clause.links)
     if order.owner == order.power or order.owner not in ("", *scene.parties):
         return is_command
+    if order.action is Action.CONVOY and not {"me", "my", "you", "your"}.intersection(
+        clause.words[1:]
+    ):
+        return is_command or bool(order.origin)
     if order.power == scene.reader:
         # "Are you supporting me into Rome?" asks about a plan.
-        return is_willing or "are" not in before
+        return is_willing or not {"are", "plan"}.intersection(before)
     return not is_supposed or is_willing
 
 

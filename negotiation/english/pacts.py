@@ -14,7 +14,7 @@ from negotiation.english.clauses import (
     vocabulary,
 )
 from negotiation.english.terms import end_of, is_later
-from negotiation.english.wishes import HEDGES, REPORTS, Bounce, Later, Scene, Term, Wish
+from negotiation.english.wishes import HEDGES, POLITE, REPORTS, Bounce, Later, Scene, Term, Wish
 from negotiation.messages import Alliance, Dmz, Names, Not, Peace, Predicate
 from planner.orders import Phase
 
@@ -33,7 +33,7 @@ _SPARING = pattern(rf"(not|stop) attack (?P<victim>me|you|{POWER})|leave (?P<lef
 _ALLIANCE = pattern(r"alliance|ally|team up|join forces|side with")
 _COMMON_CAUSE = pattern(r"work(ing)? together|work with (me|you)|cooperate|gang up|unite")
 _ENEMIES = pattern(
-    r"(against|anti|attack|fight|to stop|take (on|out|down)|up on)"
+    r"(against|anti|attack|fight|to stop|(move|going) after|take (on|out|down)|up on)"
     rf"(?P<enemies>( {POWER}){{1,16}})"
 )
 _LIFTED = pattern(r"(am|are|is) free (to move|of peace|of alliance)")
@@ -41,13 +41,10 @@ _INVITES = pattern(
     r"(how|what) about|let us|propose|suggest|offer|(can|could|shall|should|would|will) (we|you)"
     r"|we (can|could|should)|(you|i)( would)? (want|like|prefer|love)|interested|open to|up for"
     r"|down (for|to|with)|willing|happy|(you|to) agree|think (about|of)|feel about|do you say"
-    r"|would be (good|great|nice|best|ideal)|(good|ok|fine|cool) with|sounds? good|why (do )?not"
+    r"|would be (good|great|nice|best|ideal|wise|beneficial|fine)|good idea|makes? sense|works"
+    r"|is (fine|good|ok)|(good|ok|fine|cool) with|sounds? good|why (do )?not"
     r"|care (to|for)|fancy|in favour of|would benefit|not hurt|reasonable|hop(e|ing) (for|to)"
     r"|(i|we) will (keep|leave|stay|dmz)"
-)
-_ASKS = pattern(
-    r"(how|what) about|how (do|would) you feel|what (do|would) you (say|think)|why (do )?not"
-    r"|how do|(i )?was (thinking|wondering|hoping)|(may|can) i suggest"
 )
 _PLAIN = vocabulary(
     "i you we us me our let how what about propose suggest offer that can could shall should would"
@@ -68,7 +65,7 @@ _DISLIKES = vocabulary(
 _PURPOSES = vocabulary("to as that which until")
 _GAP = "_"
 """Stands in for the words that name the pact."""
-_VERDICT_LENGTH, _MOST_UNKNOWN = 5, 2
+_VERDICT_LENGTH, _MOST_UNKNOWN = 5, 3
 
 
 def pact_wish(clause: Clause, scene: Scene, topic: str) -> Wish | None:
@@ -79,7 +76,7 @@ def pact_wish(clause: Clause, scene: Scene, topic: str) -> Wish | None:
     if not found:
         return None
     want, rest, is_exact = found
-    words = _ASKS.sub("", rest).split()
+    words = POLITE.sub("", rest).split()
     if _is_not_on_offer(words, scene):
         return None
     others = [word for word in words if word != _GAP and not is_place(word) and not is_power(word)]
@@ -89,16 +86,16 @@ def pact_wish(clause: Clause, scene: Scene, topic: str) -> Wish | None:
     if is_loose and (len(unknown) > _MOST_UNKNOWN or {"our", "this"}.intersection(others)):
         return None
     is_known = not unknown
-    is_invited = bool(_INVITES.search(text)) or (
-        clause.is_question and (is_known or words[0] == _GAP)
-    )
+    is_asked = clause.is_question and len(unknown) <= _MOST_UNKNOWN
+    is_asked &= words[0] not in ("what", "when", "where", "who", "which", "are")
+    is_invited = bool(_INVITES.search(text)) or is_asked
     is_short = is_known and not {"is", "are", "our", "have"}.intersection(others)
     if not (is_invited or is_short):
         return None
     if is_later(clause._replace(words=tuple(text.split())), now):
         return Wish(Later())
     is_plain = is_exact and is_known and not HEDGES.intersection(others)
-    return Wish(want, is_plain, stands_alone=is_invited or "if" not in clause.links)
+    return Wish(want, is_plain, stands_alone=is_invited or not clause.links & {"if", "and", "or"})
 
 
 def _is_not_on_offer(words: Sequence[str], scene: Scene) -> bool:
@@ -134,11 +131,13 @@ def _pact(
         rest = bare.replace(found[0], _GAP)
         return term(doers, Dmz(doers, named, zone_end) if named else pact), rest, True
     if (found := _ZONE.search(text)) and places:
-        return term(pair, Dmz(pair, places, zone_end)), text.replace(found[0], _GAP), bool(named)
+        leavers = _doers(text[: found.start()].split(), scene) if "leave" in found[0] else ()
+        doers, is_exact = leavers or pair, bool(named) and len(leavers) != 1
+        return term(doers, Dmz(doers, places, zone_end)), text.replace(found[0], _GAP), is_exact
     if found := _KEEP_OUT.search(text):
         doers = _doers(text[: found.start()].split(), scene) or (scene.reader,)
         rest = text.replace(found[0], _GAP)
-        if places:
+        if named or (places and text.endswith(("it", "there"))):
             return term(doers, Dmz(doers, places, zone_end)), rest, bool(named)
         is_warning = doers == (scene.reader,) and text.endswith(found[0])
         return (term(doers, Peace(pair, until)), rest, True) if is_warning else None
@@ -147,6 +146,8 @@ def _pact(
         is_hostile = "bounce me" in text or "bounce you" in text
         is_exact = len(named) == 1 and not text.startswith(("will you", "can you", "could you"))
         return (Bounce(places[0]), rest, is_exact) if places and not is_hostile else None
+    if named:
+        return None
     if found := _SPARING.search(text):
         doers = _doers(text[: found.start()].split(), scene) or (scene.reader,)
         friends = (*doers, scene.power(found["victim"] or found["left"]))
@@ -161,7 +162,7 @@ def _pact(
         friends = doers if len(doers) > 1 and "side" not in found[0] else pair
         bound = doers if doers and "side" in found[0] else friends
         pact = Alliance(friends, foes, until) if foes else Peace(friends, until)
-        is_exact = not named and (found.re is _PEACE) != bool(foes)
+        is_exact = (found.re is _PEACE) != bool(foes)
         return term(bound, pact), bare.replace(found[0], _GAP), is_exact
     return None
 

@@ -107,7 +107,7 @@ _TOPICS = {
     Topic.BETRAYED: r"(?:betrayed|stabbed|backstabbed|lied to|(?:broke|broken)"
     rf"(?: \S+)? (?:deal|promise|word) (?:with|to)) {_WHOM}",
     Topic.OWES: rf"owe {_WHOM}(?: one| favour)?",
-    Topic.WANTS: r"(?:want|after|(?:going|plans?|planning|want) (?:for|to take))"
+    Topic.WANTS: r"(?:want|after|going for|(?:going|plans?|planning|want) to take)"
     rf" (?P<object>{PLACE})",
     Topic.LEADS: r"(?:(?:close|about|going) to|near|nearing|going for) (?:solo|win|winning)"
     r"|winning|running away with (?:it|game)",
@@ -125,7 +125,7 @@ _FRAMES = {
     Act.QUESTION: pattern(r"(do you (know|think)|is it true)( that)?"),
     Act.INFORM: pattern(r"(all|beware|careful|watch out|fyi|remember|i (know|promise))( that)?|"),
 }
-_TENTATIVE = HEDGES | vocabulary("i that it looks like believe am sure suspect word is")
+_TENTATIVE = HEDGES | vocabulary("i heard that it looks like believe am sure suspect word is")
 
 
 class Statement(NamedTuple):

@@ -7,7 +7,7 @@ import re
 from negotiation.english.clauses import Clause, pattern
 from planner.orders import Phase
 
-_COUNTS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "couple": 2, "few": 3}
+_COUNTS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "couple": 2}
 _DATE = pattern(
     r"(?:until|through|to|for|in|during)(?: end of| rest of)?(?: (?P<season>spring|fall)(?: of)?)?"
     r" (?P<letter>[sf])?(?P<year>\d{1,4})m?(?! years?| turns?)"

@@ -6,22 +6,30 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
-from negotiation.english.clauses import is_power, vocabulary
+from negotiation.english.clauses import is_power, pattern, vocabulary
 from negotiation.messages import Formula, Names
 from planner.orders import Action
 from planner.position import Position
 
 HEDGES = vocabulary(
     "maybe perhaps might may probably possibly potentially likely hopefully try think thinking"
-    " guess suppose assume hope hoping prefer consider heard hear seems"
+    " guess suppose assume hope hoping prefer consider hear seems"
 )
 REPORTS = vocabulary(
     "said say says saying told tell tells telling asked ask asks asking thought did had was were"
     " agreed promised offered proposed suggested wanted mentioned claims claimed why whether how"
     " never not no nor doubt he she they him her them his their thanks thank sorry expect"
-    " expected expecting assuming guessing worried afraid pretend convince"
+    " expected expecting assuming guessing worried afraid pretend convince heard"
 )
 """Before a phrase, these make it a report, a denial or somebody else's business."""
+
+POLITE = pattern(
+    r"(how|what) about|how (do|would) you feel( about)?|what (do|would) you (say|think)"
+    r"|why (do )?not( you| we)?|(i )?was (thinking|wondering|hoping)|(may|can) i (suggest|ask)"
+    r"|(i )?wanted to (ask|see|propose|suggest|offer|check)|i thought(?= (we|you|i) (could|might))"
+    r"|no (problem|worries)|were (willing|interested|able|open|up)"
+)
+"""Ways to open an offer that hold some of those words."""
 
 
 class Scene(NamedTuple):

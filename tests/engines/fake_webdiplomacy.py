@@ -73,12 +73,12 @@ class OlderSite(Table):
     def address(self, port=None):
         return f"http://127.0.0.1:{port or self.port}/board.php?gameID={GAME}"
 
-    def say(self, sender, recipient, text):
+    def say(self, sender, recipient, text, time=1):
         with self._lock:
             countries = {"fromCountryID": COUNTRIES[sender], "toCountryID": COUNTRIES[recipient]}
             stored = html.escape(text).replace("\n", "<br />")
             self.messages.append(
-                moment(self.phase) | countries | {"message": stored, "timeSent": 1}
+                moment(self.phase) | countries | {"message": stored, "timeSent": time}
             )
 
     def press_to(self, power):

@@ -54,6 +54,14 @@ def test_the_dialect_that_a_seat_opens_in(stand, kind, english, is_english):
     assert wait_for(lambda: player.heard)[0].act is Act.ACCEPT
 
 
+def test_a_yes_written_before_the_offer_does_not_accept_it(stand):
+    table, _ = seated(stand, "webdiplomacy", player := proposer())
+    letters(table, 1)
+    table.say("FRANCE", "ENGLAND", "ok", time=0)
+    assert letters(table, 2)[1].startswith("Just to be sure: do you agree")
+    assert player.heard == []
+
+
 def test_a_greeting_does_not_turn_an_l1_partner_to_english(stand):
     table, _ = seated(stand, "websocket", player := Scripted())
     table.say("FRANCE", "ENGLAND", WORDS["L1"][0])

@@ -147,7 +147,9 @@ class WebDiplomacyEngine(Engine):
                 self._told.add(note.id)
                 text = html.unescape(note.message.replace("<br />", "\n"))
                 letter = Letter(variant.powers[note.sender], (self.power,), text)
-                self.tell(Press(letter, phase, str(note.id)))
+                own = (each for each in snapshot.notes if each.sender == snapshot.country)
+                has_crossed = any(n.recipient == note.sender and n.time > note.time for n in own)
+                self.tell(Press(letter, phase, str(note.id), has_crossed))
         return None
 
     def _past_orders(self, snapshot: Snapshot) -> dict[Phase, dict[str, list[str]]]:

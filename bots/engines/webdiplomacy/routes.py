@@ -50,6 +50,7 @@ class Note(BaseModel):
     sender: int = Field(alias="fromCountryID")
     recipient: int = Field(alias="toCountryID")
     message: str
+    time: Number = Field(0, alias="timeSent")
 
 
 class Member(BaseModel):
