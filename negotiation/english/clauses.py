@@ -39,6 +39,11 @@ _SYNONYMS = {
     "convoy": "convoys convoying",
     "move": "moves moving go goes head heading push pushing enter enters entering",
     "hold": "holds holding",
+    "send": "sending",
+    "pull": "pulling",
+    "hit": "hitting",
+    "tap": "tapping",
+    "cut": "cutting",
     "attack": "attacks attacking stab stabs stabbing backstab invade invades invading",
     "bounce": "bounces bouncing standoff",
     "dmz": "dmzs dmz'd dmzd dmzed dmz'ed dmzing dmz'ing dmz's demilitarize demilitarise"
@@ -55,10 +60,11 @@ _SYNONYMS = {
     "against": "vs versus",
     "you": "u ya",
     "your": "ur",
-    "yes": "yeah yea yep yup aye yah yess",
-    "no": "nope nah",
+    "yes": "yeah yea yep yup aye yah yess \U0001f44d",
+    "no": "nope nah \U0001f44e",
     "ok": "okay k kk alright okey",
     "thanks": "thx ty cheers",
+    "about": "bout",
     "favour": "favor",
     "fall": "autumn",
     "turn": "season round phase",
@@ -99,7 +105,10 @@ _LINKS = vocabulary(
 _VERDICTS = vocabulary("would is could")
 _PREDICATES = _VERDICTS | vocabulary("to support convoy hold move will can should do")
 _NEW_SUBJECT = re.compile(r"(i|we) (will|can|could|would)|(will|can|could|would) you")
-_GERUNDS = vocabulary("supporting moving convoying holding heading pushing attacking")
+_EMPHATIC = vocabulary("definitely certainly absolutely gladly totally")
+_GERUNDS = vocabulary(
+    "supporting moving convoying holding heading pushing attacking pulling sending"
+)
 _TERM_STARTS = vocabulary("until through for against")
 
 
@@ -147,7 +156,8 @@ def sentences_of(text: str, board: Board) -> list[Sentence]:
             if place := names.nearest_place(words[index].text):
                 words[index] = Word(GUESSED, place)
         if tokens := _with_order_signs(list(_tokens(words, names))):
-            sentences.append(Sentence(" ".join(tokens), word.text == "?"))
+            plain = " ".join(tokens).replace(" as well as ", " and ")
+            sentences.append(Sentence(plain, word.text == "?"))
         words = []
     return sentences
 
@@ -207,6 +217,8 @@ def _unknown_names(words: Sequence[Word]) -> list[int]:
 def _tokens(words: Sequence[Word], names: Gazetteer) -> Iterator[str]:
     if any(word.text == GUESSED and word.place for word in words):
         yield from (GUESSED, ",")
+    if len(words) == 1 and words[0].text in _EMPHATIC:
+        yield "yes"
     if words and words[0].text in _GERUNDS:
         yield from ("i", "am")
     for index, word in enumerate(words):

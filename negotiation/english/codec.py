@@ -33,7 +33,7 @@ class English(Dialect):
 
     def recognises(self, text: str) -> bool:
         """Any words will do, so the formal dialects are to be tried first."""
-        return any(map(str.isalnum, text))
+        return bool(text.strip())
 
     def read(self, letter: Letter, talks: Talks) -> Reading:
         """The letter is read for its first recipient."""

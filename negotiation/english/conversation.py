@@ -12,6 +12,7 @@ from negotiation.english.offers import MAX_CHOICES, Offer, offer_in
 from negotiation.english.remarks import Cue, Remarks, remarks_in
 from negotiation.english.wishes import Scene
 from negotiation.english.writing import sentence
+from negotiation.meaning import Agreement
 from negotiation.messages import Act, Claim, Deal, Do, Formula, Message, Point, Pressure, Topic
 from negotiation.protocol import Effect, ProtocolError, Talks
 
@@ -84,10 +85,10 @@ class Conversation:
     def _otherwise(self, remarks: Remarks) -> Reading:
         if Cue.DRAW in remarks.cues:
             return Reading(offers_draw=True)
-        if remarks.is_complete or self._hints >= MAX_HINTS:
+        if (remarks.is_complete and not remarks.greets) or self._hints >= MAX_HINTS:
             return Reading()
         self._hints += 1
-        return Reading(replies=(replies.HINT,))
+        return Reading(replies=(replies.GREETING if remarks.greets else replies.HINT,))
 
     def _confirmation(
         self, sentences: Sequence[Sentence], remarks: Remarks, talks: Talks
@@ -155,6 +156,8 @@ class Conversation:
                 return _Sense([replace(subject, act=Act.WHY, point=None)])
             case Cue.WHY | Cue.CHALLENGE if heard and not remarks.statement:
                 return _Sense([self._message(Act.CHALLENGE, talks, point=heard[-1])])
+            case Cue.WHY | Cue.CHALLENGE if remarks.is_complete and not remarks.statement:
+                return _Sense(remark=replies.refusal("I have put nothing to you this turn"))
             case Cue.RETRACT | Cue.WITHDRAW if not remarks.statement:
                 return self._taken_back(cue, talks)
             case Cue.NOTICE:
@@ -168,7 +171,7 @@ class Conversation:
             return _Sense(remark=replies.refusal(_NO_OFFER)) if cue is Cue.ACCEPT else None
         is_current = cue is Cue.ACCEPT or not self._passed_over.intersection(on_offer)
         is_whole = remarks.is_complete and set(remarks.cues) <= {Cue.YES, Cue.ACCEPT}
-        is_whole &= not (remarks.reason or remarks.pressure)
+        is_whole &= not (remarks.reason or remarks.pressure or remarks.statement)
         return _Sense(choices, is_whole and is_current and not crossed)
 
     def _assents(self, proposals: Sequence[Message], talks: Talks) -> list[Message]:
@@ -200,16 +203,21 @@ class Conversation:
         """Notice on each deal between the two that it could end."""
         return [
             self._message(Act.REJECT, talks, each.parties, each.deal)
-            for each in talks.agreements
-            if each.is_open_ended and {self.sender, self.reader} <= set(each.parties)
+            for each in self._between(talks)
+            if each.is_open_ended
         ]
 
     def _last_deal(self, talks: Talks) -> Message | None:
-        """What "why?" is about: an offer in hand, or the sender's own that was turned down."""
+        """What "why?" is about: an offer in hand, one that was turned down, or notice."""
         if on_offer := self._on_offer(talks):
             return on_offer[-1].answer(Act.WHY, self.sender)
-        last = self._last
-        return last if last and (last.deal, last.parties) in talks.lapsed else None
+        if (last := self._last) and (last.deal, last.parties) in talks.lapsed:
+            return last
+        ending = (each for each in self._between(talks) if each.notice == talks.position.phase)
+        return next((self._message(Act.WHY, talks, a.parties, a.deal) for a in ending), None)
+
+    def _between(self, talks: Talks) -> list[Agreement]:
+        return [each for each in talks.agreements if {self.sender, self.reader} <= {*each.parties}]
 
     def _on_offer(self, talks: Talks) -> list[Message]:
         """The proposals between the two that await the sender's answer."""

@@ -25,7 +25,8 @@ def ways_of(want: OrderWish | Bounce | Term, scene: Scene) -> list[Way]:
             for power in (scene.sender, scene.reader)
         )
         moves = ([o for o in _matching(wish, position) if not o.via] for wish in wishes)
-        return [_terms(pair, position) for pair in product(*moves)]
+        pairs = (p for p in product(*moves) if {o.province for o in p} >= set(want.origins))
+        return [_terms(pair, position) for pair in pairs]
     orders = _matching(want, position)
     if not want.holds:
         bans = (Term((want.power,), Not(Do(want.power, order))) for order in orders)

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from negotiation.english.clauses import Clause, Sentence, clauses_of, pattern
 from negotiation.english.grounding import Way, ways_of
-from negotiation.english.orders import SUGGESTS, order_wish
+from negotiation.english.orders import SUGGESTS, also_helped, order_wish
 from negotiation.english.pacts import pact_wish
+from negotiation.english.terms import is_later
 from negotiation.english.wishes import HEDGES, Bounce, Later, OrderWish, Scene, Term, Wish
 from negotiation.messages import Agree, Commit, Deal, Dmz, Do, Not, all_of
 from planner.orders import Action
@@ -27,7 +28,7 @@ _COURTEOUS = pattern(
     r"if (you (want|like|wish|need|agree|are (ok|interested|willing|up for it))( it| to| that)?"
     r"|(that|it) (is (ok|fine|good|cool)|works|helps)( with you| for you)?|possible)(?= [,;]|$)"
 )
-_SAME = pattern(r"you (will |can )?do (same|too|likewise)")
+_SAME = pattern(r"you (will |can )?do (same|too|likewise)|you (do|will) not( either)?")
 _REPORTED = pattern(r"(asked|asking|asks|said|says|knows|not know|not sure)( me)?$")
 _PROPOSES = pattern(r"i (propose|suggest)")
 
@@ -54,7 +55,7 @@ def offer_in(sentences: Sequence[Sentence], scene: Scene) -> Offer | None:
     by_own_part: dict[frozenset[Term], Way] = {}
     for ways_taken in islice(product(*options), _MAX_COMBINATIONS if options else 0):
         terms = _merged([term for way in ways_taken for term in way])
-        if _is_coherent(terms):
+        if _is_coherent(terms, is_only_way=all(len(ways) == 1 for ways in options)):
             own = frozenset(term for term in terms if scene.sender in term.bound)
             by_own_part.setdefault(own, terms)
     choices = list(by_own_part.values())[:MAX_CHOICES]
@@ -92,23 +93,35 @@ def _wishes(sentences: Sequence[Sentence], scene: Scene) -> tuple[list[Wish], bo
 def _read(
     sentences: Sequence[Sentence], scene: Scene
 ) -> Iterator[tuple[Sentence, list[tuple[Clause, Wish | None]]]]:
-    topic = ""
     for sentence in (each.without(_COURTEOUS) for each in sentences):
         own: list[tuple[Clause, Wish | None]] = []
-        actor = ""
+        scene, is_put_off = scene._replace(actor=""), False
         for clause in clauses_of(sentence):
             if SUGGESTS.search(clause.text):
                 scene = scene._replace(is_suggesting=True)
-            wish = pact_wish(clause, scene, topic) or order_wish(clause, scene, topic, actor)
-            if own and _SAME.fullmatch(clause.text):
-                wish = _returned(own[-1][1], scene)
-            elif own and clause.links <= {"if", ":"} and _REPORTED.search(own[-1][0].text):
-                wish = None
-            own.append((clause, wish))
-            topic = [topic, *clause.places][-1]
-            actor = next(filter(None, map(scene.power, clause.words)), actor)
+            is_put_off &= not clause.links & {"but", "so"}
+            wish = _wish(clause, own[-1] if own else None, scene)
+            own.append((clause, wish._replace(want=Later()) if wish and is_put_off else wish))
+            # "Next turn, ..." puts off what follows it.
+            is_put_off |= not wish and not clause.places and is_later(clause, scene.position.phase)
+            scene = scene._replace(
+                topic=[scene.topic, *clause.places][-1],
+                actor=next(filter(None, map(scene.power, clause.words)), scene.actor),
+            )
         # What is inside the brackets of "not all of this happens (...)" is not on offer.
         yield sentence, [] if "not all of" in sentence.text else own
+
+
+def _wish(clause: Clause, before: tuple[Clause, Wish | None] | None, scene: Scene) -> Wish | None:
+    if before:
+        earlier, wish = before
+        if clause.links <= {"if", ":"} and _REPORTED.search(earlier.text):
+            return None
+        if _SAME.fullmatch(clause.text):
+            return _returned(wish, scene)
+        if wish and (continued := also_helped(clause, wish, scene)):
+            return continued
+    return pact_wish(clause, scene) or order_wish(clause, scene)
 
 
 def _returned(wish: Wish | None, scene: Scene) -> Wish | None:
@@ -158,11 +171,14 @@ def _merged(terms: Sequence[Term]) -> Way:
     return tuple(dict.fromkeys(kept))
 
 
-def _is_coherent(terms: Way) -> bool:
-    """No unit has two orders, and no order is both required and ruled out."""
+def _is_coherent(terms: Way, is_only_way: bool) -> bool:
+    """No unit has two orders, nothing required is ruled out, and no power bounces itself unless
+    the words leave no other way."""
     formulas = [term.formula for term in terms]
     required = [formula for formula in formulas if isinstance(formula, Do)]
     is_single = len({do.order.unit for do in required}) == len(required)
+    moves = [(do.power, do.order.enters) for do in required if do.order.action is Action.MOVE]
+    is_single &= is_only_way or len(set(moves)) == len(moves)
     return is_single and not any(Not(do) in formulas for do in required)
 
 

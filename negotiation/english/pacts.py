@@ -29,19 +29,30 @@ _PEACE = pattern(
     r"peace|truce|ceasefire|cease fire|non aggression|leave each other alone|stop fighting"
     r"|(not|stop)( to)? (attack|fight|fighting) (each other|one another)|(?<=let us )not fight"
 )
-_SPARING = pattern(rf"(not|stop) attack (?P<victim>me|you|{POWER})|leave (?P<left>me|you) alone")
+_SPARING = pattern(
+    rf"(not|stop)( to)? attack (?P<victim>me|you|{POWER})|leave (?P<left>me|you) alone"
+)
 _ALLIANCE = pattern(r"alliance|ally|team up|join forces|side with")
-_COMMON_CAUSE = pattern(r"work(ing)? together|work with (me|you)|cooperate|gang up|unite")
+_COMMON_CAUSE = pattern(
+    r"work(ing)? together|work with (me|you)|cooperate|gang up|unite|be friends"
+)
+_BARE_CAUSE = pattern(
+    r"(let us|(shall|can|should) we|((do|would) you )?(want|like) to) (work together|be friends)"
+)
+"""With no enemy named, anything looser is mere goodwill."""
 _ENEMIES = pattern(
     r"(against|anti|attack|fight|to stop|(move|going) after|take (on|out|down)|up on)"
     rf"(?P<enemies>( {POWER}){{1,16}})"
 )
+_ORIGIN = pattern(r"(from|with|using) @(\w+)")
+_ONE_SIDED = pattern(r"(will|can|could) you|bounce you")
 _LIFTED = pattern(r"(am|are|is) free (to move|of peace|of alliance)")
 _INVITES = pattern(
     r"(how|what) about|let us|propose|suggest|offer|(can|could|shall|should|would|will) (we|you)"
     r"|we (can|could|should)|(you|i)( would)? (want|like|prefer|love)|interested|open to|up for"
     r"|down (for|to|with)|willing|happy|(you|to) agree|think (about|of)|feel about|do you say"
-    r"|would be (good|great|nice|best|ideal|wise|beneficial|fine)|good idea|makes? sense|works"
+    r"|would be (good|great|nice|best|ideal|wise|beneficial|fine)|makes? sense|works"
+    r"|(good|great|nice) idea"
     r"|is (fine|good|ok)|(good|ok|fine|cool) with|sounds? good|why (do )?not"
     r"|care (to|for)|fancy|in favour of|would benefit|not hurt|reasonable|hop(e|ing) (for|to)"
     r"|(i|we) will (keep|leave|stay|dmz)"
@@ -52,10 +63,10 @@ _PLAIN = vocabulary(
     " agree feel with good ok yes sure fine keep make have call declare set form sign establish"
     " arrange arranged planned do as zone pact treaty agreement deal between each other it there"
     " again then now start together sounds sound hey hi hello well promise instead stay remain"
-    " care fancy"
+    " care fancy from using"
 )
 _BYGONE = REPORTS | vocabulary(
-    "broke broken break breaking violated violate violating happened through has been over end"
+    "broke broken break breaking violated violate violating happened through has been end"
     " ended ending cancel against without instead rather already chat talk discuss their if"
     " bounced arranged plan planning self"
 )
@@ -65,14 +76,13 @@ _DISLIKES = vocabulary(
 _PURPOSES = vocabulary("to as that which until")
 _GAP = "_"
 """Stands in for the words that name the pact."""
-_VERDICT_LENGTH, _MOST_UNKNOWN = 5, 3
+_REACH, _VERDICT_LENGTH, _MOST_UNKNOWN = 12, 5, 3
 
 
-def pact_wish(clause: Clause, scene: Scene, topic: str) -> Wish | None:
-    """`topic` is the place that "there" would mean."""
+def pact_wish(clause: Clause, scene: Scene) -> Wish | None:
     now = scene.position.phase
     until, text = end_of(clause.text, now)
-    found = _pact(text, clause, scene, topic, until)
+    found = _pact(text, clause, scene, until)
     if not found:
         return None
     want, rest, is_exact = found
@@ -105,16 +115,17 @@ def _is_not_on_offer(words: Sequence[str], scene: Scene) -> bool:
     if tail and tail[0] in _PURPOSES:
         tail = []
     is_disliked = _DISLIKES.intersection(tail) and "hurt" not in tail
+    head = head[-_REACH:]
     return bool(_BYGONE.intersection(head) or is_disliked or scene.names_outsider([*head, *tail]))
 
 
 def _pact(
-    text: str, clause: Clause, scene: Scene, topic: str, until: Phase | None
+    text: str, clause: Clause, scene: Scene, until: Phase | None
 ) -> tuple[Term | Bounce, str, bool] | None:
     """The pact, the words that are not its own, and whether it needed no guess."""
     named = tuple(place[:3] for place in clause.places)
-    refers_back = bool(topic and {"it", "there", "that"}.intersection(clause.words))
-    places = named or ((topic[:3],) if refers_back else ())
+    refers_back = scene.topic and {"it", "there", "that"}.intersection(clause.words)
+    places = named or ((scene.topic[:3],) if refers_back else ())
     zone_end = None if until == scene.position.phase else until
     pair = tuple(sorted((scene.sender, scene.reader)))
     enemies = _ENEMIES.search(text)
@@ -143,9 +154,11 @@ def _pact(
         return (term(doers, Peace(pair, until)), rest, True) if is_warning else None
     if "bounce" in clause.words:
         rest = text.replace("bounce", _GAP).replace("arranged", "")
-        is_hostile = "bounce me" in text or "bounce you" in text
-        is_exact = len(named) == 1 and not text.startswith(("will you", "can you", "could you"))
-        return (Bounce(places[0]), rest, is_exact) if places and not is_hostile else None
+        is_hostile = "bounce me" in text or ("bounce you" in text and not clause.is_question)
+        origins = tuple(found[2] for found in _ORIGIN.finditer(text))
+        spots = [place for place in places if place not in origins]
+        is_exact = bool(named) and len(spots) == 1 and not _ONE_SIDED.search(text)
+        return (Bounce(spots[0], origins), rest, is_exact) if spots and not is_hostile else None
     if named:
         return None
     if found := _SPARING.search(text):
@@ -156,7 +169,10 @@ def _pact(
         is_exact = scene.sender not in doers or bool(until) or "do not" in text
         rest = text.replace(found[0], _GAP)
         return (term(doers, Peace(friends, until)), rest, is_exact) if is_sound else None
-    found = _ALLIANCE.search(text) or (_COMMON_CAUSE.search(text) if foes else None)
+    is_cause = foes or _BARE_CAUSE.fullmatch(text)
+    found = _ALLIANCE.search(text) or (_COMMON_CAUSE.search(text) if is_cause else None)
+    if not found and enemies and text[: enemies.start()] == "let us ":
+        return term(pair, Alliance(pair, foes, until)), bare, False
     if found := found or _PEACE.search(text):
         doers = _doers(text[: found.start()].split(), scene)
         friends = doers if len(doers) > 1 and "side" not in found[0] else pair

@@ -32,6 +32,7 @@ class Cue(Enum):
     WITHDRAW = auto()
     NOTICE = auto()
     DRAW = auto()
+    GREETING = auto()
     PLEASANTRY = auto()
 
 
@@ -48,7 +49,8 @@ _PACT = r"(deal|agreement|alliance|peace|truce|pact|treaty)"
 _CUES = {
     Cue.ACCEPT: rf"(i )?accept(ed)?{_IT}",
     Cue.YES: rf"({_YES})( ({_YES}|thanks)){{0,2}}",
-    Cue.NO: r"(sorry )?(no|n|never|no way|no deal|not (now|this (time|turn)|interested|chance)"
+    Cue.NO: r"(sorry )?(no|n|(of course )?not|never|no way|no deal"
+    r"|not (now|this (time|turn)|interested|chance)"
     rf"|(i )?(will |must |have to )?(pass|decline|refuse|reject){_IT}|i would rather not|wrong"
     r"|i (can|will) not( do (it|that)| agree( to that)?)?|i do not (think so|agree|accept)"
     r"|no can do|i am afraid not|(that|it) (do|will) not work( for me)?|not what i meant"
@@ -65,10 +67,11 @@ _CUES = {
     Cue.NOTICE: rf"(our |this |that )?{_PACT} (is (over|off|finished|ended|done|at end)|ends)"
     rf"( now| here)?|i( am| will| hereby| want to)? (end|ending|cancel|cancelling|canceling|leave"
     rf"|call off|calling off)( our| this| that)? {_PACT}|i( am)? (give|giving)( you)? notice"
-    r"|we are no longer (ally|allied|at peace)",
+    rf"|no more {_PACT}|we are no longer (ally|allied|at peace)",
     Cue.DRAW: r"((how|what) about |let us |(shall|should|can|could) we |i (propose|offer|suggest) "
     r"|(do you |would you )?(want|like|accept|fancy) (to )?|(will|would|can) you |time for )?"
     r"(all )?(agree (to|on) |vote (for )?|call it |settle for |take )?draw( now| game| this)?",
+    Cue.GREETING: r"(hi|hello|hey|greetings|good (morning|evening|day))( there)?",
     Cue.PLEASANTRY: r"thanks|thank you( much)?|great|good|nice|cool|awesome|excellent|sorry|well"
     r"|watch out|beware|careful|fyi|heads up|listen|look|so|after all"
     r"|good luck|friend|my friend|mate|buddy|then|haha|lol|oh|hmm|actually|understood|got it",
@@ -142,6 +145,7 @@ class Remarks(NamedTuple):
     reason: Reason | None
     is_complete: bool
     """The letter holds nothing else."""
+    greets: bool
     rest: list[Sentence]
     """The letter without its pressure and its claim."""
 
@@ -171,8 +175,8 @@ def remarks_in(sentences: Sequence[Sentence], scene: Scene) -> Remarks:
             is_condition = bool(clause.links & {"if", "unless", "or"})
             is_complete &= bool(cue or claimed or grounds) and not is_condition
         rest += [] if len(clauses) == 1 and found[0] and not _spares(found[0]) else [sentence]
-    said: list[Cue] = [cue for cue in cues if cue is not Cue.PLEASANTRY]
-    return Remarks(said, statement, pressure, reason, is_complete, rest)
+    said: list[Cue] = [cue for cue in cues if cue not in (Cue.PLEASANTRY, Cue.GREETING)]
+    return Remarks(said, statement, pressure, reason, is_complete, Cue.GREETING in cues, rest)
 
 
 def _spares(statement: Statement) -> bool:

@@ -16,15 +16,14 @@ _CHECK = "Just to be sure: do you "
 _CHOICE = "Which do you mean? Answer with its number, or say no."
 _REFUSAL = "I cannot act on that: "
 DROPPED = "Then I misread you, and nothing comes of it."
-HINT = (
-    "I did not follow that. I understand offers of a support, a convoy, a bounce, a DMZ, a peace"
-    " or an alliance, and answers to mine."
-)
+_SCOPE = "I understand offers of a support, a convoy, a bounce, a DMZ, a peace or an alliance."
+HINT = f"I did not follow that. {_SCOPE}"
+GREETING = f"Hello! {_SCOPE}"
 DRAW_ANSWERS = {
     Act.ACCEPT: "I am voting for a draw too.",
     Act.REJECT: "I am not ready for a draw.",
 }
-_OPENINGS = _UNDERSTOOD, _CHECK, _CHOICE, _REFUSAL, DROPPED, HINT, *DRAW_ANSWERS.values()
+_OPENINGS = _UNDERSTOOD, _CHECK, _CHOICE, _REFUSAL, DROPPED, HINT, GREETING, *DRAW_ANSWERS.values()
 _DOINGS = {
     Act.PROPOSE: "propose that {}",
     Act.ACCEPT: "agree that {}",

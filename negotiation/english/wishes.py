@@ -13,7 +13,7 @@ from planner.position import Position
 
 HEDGES = vocabulary(
     "maybe perhaps might may probably possibly potentially likely hopefully try think thinking"
-    " guess suppose assume hope hoping prefer consider hear seems"
+    " guess suppose assume hope hoping prefer plan planning intend consider hear seems"
 )
 REPORTS = vocabulary(
     "said say says saying told tell tells telling asked ask asks asking thought did had was were"
@@ -33,7 +33,7 @@ POLITE = pattern(
 
 
 class Scene(NamedTuple):
-    """Who is writing to whom."""
+    """Who is writing to whom, and what the letter has said so far."""
 
     position: Position
     sender: str
@@ -41,6 +41,10 @@ class Scene(NamedTuple):
     parties: Names
     is_suggesting: bool = False
     """The letter has so far said "I propose" or the like, so its orders are on offer."""
+    topic: str = ""
+    """The place last named, which "there" would mean."""
+    actor: str = ""
+    """The subject of the clause before."""
 
     def power(self, word: str) -> str:
         """The power that a name or a pronoun stands for; else empty."""
@@ -50,6 +54,10 @@ class Scene(NamedTuple):
 
     def partner_of(self, power: str) -> str:
         return self.reader if power == self.sender else self.sender
+
+    def holder(self, province: str) -> str:
+        """The power with a unit there; else empty."""
+        return self.position.unit_owners.get(self.position.occupants.get(province, ""), "")
 
     def names_outsider(self, words: Iterable[str]) -> bool:
         return any(is_power(word) and word[1:] not in self.parties for word in words)
@@ -80,6 +88,8 @@ class OrderWish:
 
 class Bounce(NamedTuple):
     place: str
+    origins: tuple[str, ...] = ()
+    """The provinces of the units that were named for it."""
 
 
 class Term(NamedTuple):

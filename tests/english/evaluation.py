@@ -6,6 +6,7 @@ model-labelled; docs/english.md says how.
 
 import json
 import random
+import re
 import sys
 import tomllib
 from collections import Counter
@@ -21,7 +22,8 @@ from planner.board import load_board
 from tests.helpers import human_games, shared_data
 
 PARITY = {"development": 0, "held-out": 1}
-SAMPLE_SIZE, SAMPLE_SEED = 500, 7
+SAMPLE_SIZE, KEYWORD_SAMPLE_SIZE, SAMPLE_SEED = 500, 200, 7
+KEYWORDS = re.compile(r"dmz|demilitari|bounce|support (me|you)|(ally|alliance) against", re.I)
 
 
 def letters_of(half):
@@ -47,6 +49,17 @@ def sample_ids(letters):
     """Messages of retreats and builds are left out, since no deal can come of them anyway."""
     usable = [k for k, (letter, at) in letters.items() if at.phase.is_movement and letter.text]
     return random.Random(SAMPLE_SEED).sample(usable, SAMPLE_SIZE)
+
+
+def keyword_ids(letters):
+    """Messages that mention a deal, and are in neither of the other sets."""
+    others = {*press_ids(letters), *sample_ids(letters)}
+    usable = [
+        key
+        for key, (letter, at) in letters.items()
+        if at.phase.is_movement and KEYWORDS.search(letter.text) and key not in others
+    ]
+    return random.Random(SAMPLE_SEED).sample(usable, KEYWORD_SAMPLE_SIZE)
 
 
 def proposal_in(letter, position):
@@ -119,7 +132,8 @@ def labels_of(half):
 def main(half):
     letters, labels = letters_of(half), labels_of(half)
     sets = {"press.jsonl": press_ids(letters)}
-    sets |= {"random": sample_ids(letters)} if half == "held-out" else {}
+    if half == "held-out":
+        sets |= {"random": sample_ids(letters), "keywords": keyword_ids(letters)}
     for name, ids in sets.items():
         results = list(outcomes(ids, letters, labels))
         print(f"{name}: {len(ids)} messages")

@@ -23,7 +23,16 @@ def meant(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["sure", "OK, deal!", "Sounds good to me, thanks", "I accept", "Yes, let's DMZ Bur"]
+    "text",
+    [
+        "sure",
+        "OK, deal!",
+        "Sounds good to me, thanks",
+        "I accept",
+        "Definitely.",
+        "\U0001f44d",
+        "Yes, let's DMZ Bur",
+    ],
 )
 def test_assent_signs_the_one_open_offer(text):
     chat = offered(ZONE)
@@ -33,7 +42,12 @@ def test_assent_signs_the_one_open_offer(text):
 
 @pytest.mark.parametrize(
     ("text", "reason"),
-    [("no thanks", None), ("Nah, I don't trust you", Reason.DISTRUST), ("I can't, sorry", None)],
+    [
+        ("no thanks", None),
+        ("Absolutely not", None),
+        ("Nah, I don't trust you", Reason.DISTRUST),
+        ("I can't, sorry", None),
+    ],
 )
 def test_dissent_rejects_it(text, reason):
     message = offered(ZONE).hear(text).message
@@ -42,7 +56,14 @@ def test_dissent_rejects_it(text, reason):
 
 @pytest.mark.parametrize(
     "text",
-    ["sure, but only if England agrees", "Yes, Italy is a menace", "ok?", "not sure", "yes and no"],
+    [
+        "sure, but only if England agrees",
+        "Yes, Italy is a menace",
+        "ok?",
+        "not sure",
+        "yes and no",
+        "ok but I want Belgium",
+    ],
 )
 def test_a_qualified_yes_signs_nothing(text):
     chat = offered(ZONE)

@@ -24,6 +24,7 @@ INTO_BELGIUM = {"A RUH S A PIC - BEL", "A PIC - BEL"}
             "If you support me into Belgium I'll move Marseilles to Spain",
             INTO_BELGIUM | {"A MAR - SPA"},
         ),
+        ("bounce in Bur from Mar with Ruhr?", {"A MAR - BUR", "A RUH - BUR"}),
         ("DMZ in Burgundy?", {f"dmz({BOTH}, [BUR])"}),
         ("let's keep Bur and Bel empty this year", {f"dmz({BOTH}, [BEL, BUR], until F1902M)"}),
         ("Stay out of Burgundy!", {"dmz([GERMANY], [BUR])"}),
@@ -86,9 +87,16 @@ def test_threats_and_rewards_back_a_proposal(text, pressure):
         "I'll support Holland into Belguim",
         "Burgundy worries me. Could we DMZ it?",
         "Want an alliance?",
+        "Let's be friends",
+        "let's attack England together",
+        "I promise not to attack you",
+        "I won't move to Burgundy if you don't",
         "DMZ in Burgundy until Italy is gone?",
         "let's bounce in Burgundy",
         "A Pic S Hol - Bel",
+        "would you feel safe supporting me into Belgium?",
+        "I'm moving Picardy to Belgium. Could you support that?",
+        "Can you cut support in Belgium?",
     ],
 )
 def test_a_guess_waits_for_the_persons_word(text):
@@ -129,6 +137,7 @@ def test_talk_about_deals_is_no_offer(text):
     [
         ("can you support me into Spain?", "no unit of mine can support you to Spain"),
         ("I'll support you into Belgium next turn", "orders only for this turn"),
+        ("Next turn, I can support you into Belgium", "orders only for this turn"),
         ("bounce in Denmark?", "we cannot both move to Denmark"),
         ("peace until 1901?", "F1901M has passed"),
         ("our alliance is over", "no deal that lasts until notice"),
