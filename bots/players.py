@@ -18,10 +18,13 @@ from planner.errors import InputError
 
 Factory = Callable[[Seat], Player]
 
+AGENTS = {
+    "gbdi": Settings(),
+    "silent": SILENT,
+    **{name: Settings.load(path) for name, path in PERSONALITIES.items()},
+}
 BUILT_IN: dict[str, Factory] = {
-    "gbdi": Agent,
-    "silent": partial(Agent, settings=SILENT),
-    **{name: partial(Agent, settings=Settings.load(path)) for name, path in PERSONALITIES.items()},
+    **{name: partial(Agent, settings=settings) for name, settings in AGENTS.items()},
     "dumbbot": DumbBot,
     "greedy": GreedyPlayer,
     "random": RandomPlayer,
@@ -31,12 +34,19 @@ BUILT_IN: dict[str, Factory] = {
 }
 
 
+def settings_for(name: str) -> Settings | None:
+    """The settings that `name` stands for, if it names the agent and not another player."""
+    if name.lower().endswith(".toml"):
+        return Settings.load(Path(name).expanduser())
+    return AGENTS.get(name.lower())
+
+
 def factory_for(name: str, hang_seconds: float = HANG_SECONDS) -> Factory:
     """`name` is a built-in player, a settings file, or `FILE.py:NAME`. The factory pickles."""
     if name.lower() in BUILT_IN:
         return BUILT_IN[name.lower()]
-    if name.lower().endswith(".toml"):
-        return partial(Agent, settings=Settings.load(Path(name).expanduser()))
+    if settings := settings_for(name):
+        return partial(Agent, settings=settings)
     file, _, attribute = name.rpartition(":")
     if not file.lower().endswith(".py"):
         choices = ", ".join(BUILT_IN)

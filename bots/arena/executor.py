@@ -138,7 +138,7 @@ class LocalExecutor(Executor):
     """Processes start when first needed, and serve one `run` after another."""
 
     def __init__(self, workers: int | None = None) -> None:
-        self._count = workers or _core_count()
+        self._count = workers or core_count()
         self._idle: list[_Worker] = []
         self._busy: dict[Future[Any], _Worker] = {}
 
@@ -189,5 +189,5 @@ def open_executor(workers: int | None = None, scheduler: str | None = None) -> E
     return DaskExecutor(scheduler)
 
 
-def _core_count() -> int:
+def core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from bots.engines.engine import Orders, printable
-from bots.local.engine import RULES, game_at
+from bots.local.engine import RULES, game_at, results_of
 from bots.local.referee import MAX_INCIDENTS, GameResult, News
 from bots.record import Incident, Record
 from gbdi_agent.seat import Trouble
@@ -99,5 +99,5 @@ class Chronicle:
             game.set_orders(power, list(map(str, own)), expand=False)
         played = game.get_phase_data() if unseen else game.process()
         self.record.add_phase(played, None)
-        results = {unit: list(map(str, own)) for unit, own in played.results.items()}
+        results = results_of(played)
         return Outcome({p: given.get(p, []) for p in position.board.powers}, results, unseen)

@@ -62,8 +62,11 @@ class StoredTalks(BaseModel):
         board = position.pop("board")
         return cls(map=board.name, agreements=agreements, proposals=proposals, **position)
 
-    def restore(self, power: str) -> Talks:
-        """The seat's own open proposals come back withdrawn, for nobody is left awaiting them."""
+    def restore(self, power: str | None) -> Talks:
+        """A seat's talks, or with no `power` a referee's.
+
+        The seat's own open proposals come back withdrawn, for nobody is left awaiting them.
+        """
         board = load_board(self.map)
         position = Position(board, self.phase, self.units, self.centres, self.homes, self.retreats)
         # With no units to settle them against, orders of past phases are read as written.
@@ -142,11 +145,14 @@ class Folder:
         self.state.replace(self.path / "seat.stale.json")
 
 
+def state_home() -> Path:
+    return Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local" / "state") / "gbdi"
+
+
 def default_folders(address: str, power: str | None) -> Iterator[Folder]:
     """Claimed folders in the user's state directory: any with a seat to resume, then new ones."""
-    home = Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local" / "state")
     digest = hashlib.sha256(f"{address} {power}".encode()).hexdigest()[:8]
-    parent = home / "gbdi" / f"{re.sub(r'[^A-Za-z0-9.]+', '-', address)[:60]}-{digest}"
+    parent = state_home() / f"{re.sub(r'[^A-Za-z0-9.]+', '-', address)[:60]}-{digest}"
     for state in sorted(parent.glob("*/seat.json"), key=lambda path: -path.stat().st_mtime):
         if (folder := Folder(state.parent)).claim():
             yield folder

@@ -8,9 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from diplomacy import Game
-
-from bots.local.engine import RULES, game_at
+from bots.local.engine import game_at, game_in, results_of, winner_of
 from bots.local.pace import LockstepPace, ThreadedPace
 from bots.local.reenactment import Past
 from bots.players import Factory
@@ -98,7 +96,7 @@ class _Referee:
         if past:
             game = game_at(past.talks.position, past.game.rules)
         else:
-            game = Game(map_name=load_board(spec.map).name, rules=list(RULES))
+            game = game_in(load_board(spec.map))
         self._game, self._past = game, past
         self._talks = past.talks if past else Talks(Position.of(game))
         self._first_phase = first = self._position.phase
@@ -134,9 +132,7 @@ class _Referee:
             pace.close()
         game, record = self._game, self._record
         centres = {power: len(game.powers[power].centers) for power in self._position.board.powers}
-        victors = game.outcome[1:]
-        winner = victors[0] if len(victors) == 1 else None
-        result = GameResult(last_phase, centres, winner, record.deals, record.incidents)
+        result = GameResult(last_phase, centres, winner_of(game), record.deals, record.incidents)
         record.save(game.get_phase_data(), result.summary())
         return result
 
@@ -154,7 +150,7 @@ class _Referee:
             verdicts = self._talks.verdicts(orders)
             self._record.add_verdicts(position.phase, verdicts)
             played = game.process()
-            results = {unit: list(map(str, own)) for unit, own in played.results.items()}
+            results = results_of(played)
             self._record.add_phase(played, game.get_phase_data())
             if game.is_game_done:
                 return str(position.phase)

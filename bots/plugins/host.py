@@ -18,7 +18,7 @@ from queue import SimpleQueue
 from typing import IO, Any
 
 from bots.plugins.function import FunctionPlayer
-from bots.plugins.wire import Done, Open, Step, pump, send
+from bots.plugins.wire import Done, Open, Step, pump, send, take_pipes
 from gbdi_agent.drivers import Lockstep, describe
 from gbdi_agent.seat import Fault, Output, Player, Said, Seat, Trouble
 from negotiation import l1
@@ -76,14 +76,11 @@ def _seat(target: Any, seat: Seat) -> Lockstep | None:
 
 
 def main() -> None:
-    # The pipes move aside, so that the plug-in can neither read from them nor print into them.
-    incoming, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
+    incoming, replies = take_pipes()
     requests: SimpleQueue[Any] = SimpleQueue()
 
     def listen() -> None:
-        pump(incoming, requests)
+        pump(incoming, requests.put)
         os._exit(0)  # Even a plug-in that hangs must not outlive the game.
 
     threading.Thread(target=listen, daemon=True).start()

@@ -60,7 +60,7 @@ class _Host:
             start_new_session=True,
         )
         self._replies: SimpleQueue[Any] = SimpleQueue()
-        arguments = self._process.stdout, self._replies
+        arguments = self._process.stdout, self._replies.put
         threading.Thread(target=pump, args=arguments, daemon=True).start()
 
     def ask(

@@ -1,8 +1,9 @@
 """What passes between a seat and the process that hosts its plug-in."""
 
+import os
 import pickle
+from collections.abc import Callable
 from contextlib import suppress
-from queue import SimpleQueue
 from typing import IO, Any, NamedTuple
 
 from gbdi_agent.seat import Input
@@ -25,14 +26,22 @@ class Done(NamedTuple):
     next_step: float
 
 
+def take_pipes() -> tuple[IO[bytes], IO[bytes]]:
+    """Move a child's pipes aside, so that a player can neither read them nor print into them."""
+    pipes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    return pipes
+
+
 def send(pipe: IO[bytes], item: object) -> None:
     pipe.write(pickle.dumps(item))
     pipe.flush()
 
 
-def pump(pipe: IO[bytes], queue: SimpleQueue[Any]) -> None:
-    """Move items from the pipe to the queue, and then `None` once the other side has gone."""
+def pump(pipe: IO[bytes], put: Callable[[Any], object]) -> None:
+    """Pass on the pipe's items, and then `None` once the other side has gone."""
     with pipe, suppress(EOFError, OSError, pickle.UnpicklingError, ImportError):
         while True:
-            queue.put(pickle.load(pipe))
-    queue.put(None)
+            put(pickle.load(pipe))
+    put(None)
