@@ -8,6 +8,7 @@ from bots.commands.bench import bench
 from bots.commands.join import join
 from bots.commands.match import match
 from bots.commands.play import play
+from bots.commands.serve import serve
 from bots.commands.train import train
 from bots.commands.tune import tune
 
@@ -22,6 +23,7 @@ app.command()(play)
 app.command()(match)
 app.command()(tune)
 app.command()(join)
+app.command()(serve)
 app.command()(bench)
 app.command()(train)
 
