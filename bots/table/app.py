@@ -112,8 +112,6 @@ async def _refusal(_: Request, error: Exception) -> Response:
     status, text = 400, str(error)
     if isinstance(error, HttpError):
         status, text = error.status_code, error.detail
-        if status == 413:
-            text = f"a request is limited to {MAX_REQUEST_BYTES:,} bytes"
     elif isinstance(error, RequestValidationError):
         problem = error.errors()[0]
         text = f"{'.'.join(map(str, problem['loc'][1:])) or 'the request'}: {problem['msg']}"

@@ -23,6 +23,8 @@ MAX_UNASKED = 3
 """Proposals from one bot to one person in a phase, beyond one for each that the person made."""
 _LAST_WORD_SECONDS = 3.0
 """A bot needs a moment to change its orders, so nothing is signed with one any later."""
+_LAPSED = "The offer has lapsed."
+_UNANSWERED = "No answer came. This bot may not negotiate at all."
 _TOO_LATE = "that offer is no longer open"
 
 
@@ -90,13 +92,16 @@ class Press:
             self._game.report(power, Trouble.VIOLATION, str(error))
         self._company.deliver(power, Echo(message, is_delivered))
 
-    def close_offers_to_people(self) -> None:
-        """Once every person is ready, no bot waits for one's answer."""
+    def close_unanswered(self) -> None:
+        """Nobody is left waiting for a bot that has finished without answering. Nor does a bot
+        wait for a person, once every person is ready."""
         game = self._game
         for message, undecided in game.round.talks.open:
-            people = [power for power in undecided if power in game.people]
-            if people and message.sender not in game.people:
-                self._lapse(message, message.answer(Act.REJECT, people[0], Reason.LATE))
+            if mute := next(filter(self._company.is_resting, undecided), None):
+                self._lapse(message, message.answer(Act.REJECT, mute), _UNANSWERED)
+            elif message.sender in game.bots and game.are_people_ready:
+                for person in [power for power in undecided if power in game.people][:1]:
+                    self._lapse(message, message.answer(Act.REJECT, person, Reason.LATE))
 
     def withdraw_bots_offers(self) -> None:
         """A bot that is seated afresh does not know what it had proposed."""
@@ -199,13 +204,13 @@ class Press:
                 self._enter_promises(person)
         return True
 
-    def _lapse(self, proposal: Message, closing: Message) -> None:
+    def _lapse(self, proposal: Message, closing: Message, text: str = _LAPSED) -> None:
         try:
             self._pass_on(closing)
         except ProtocolError:
             return  # Its sender is over the limit of messages, so the phase's end must close it.
         for person, others in self._readers(proposal.parties):
-            self._game.add_entry(person, "lapsed", proposal.sender, others, "The offer has lapsed.")
+            self._game.add_entry(person, "lapsed", proposal.sender, others, text)
 
     def _pass_on(self, message: Message) -> None:
         self._game.add_message(message)

@@ -127,9 +127,9 @@ class Table:
         while not game.progress.ending:
             if game.are_people_ready:
                 self._people_ready_at = self._people_ready_at or time.time()
-                self.press.close_offers_to_people()
             else:
                 self._people_ready_at = None
+            self.press.close_unanswered()
             if self._is_drawn():
                 self._end(Ending(cause="draw", winner=None, state=game.round.state))
             elif self._is_phase_over():

@@ -70,11 +70,7 @@ class Feed:
         breaches = {verdict.agreement: verdict.breaches for verdict in game.breaches(person)}
         proposals = [
             self._deal(proposal.agreement)
-            | {
-                "sender": proposal.message.sender,
-                "is_owed": person in proposal.undecided,
-                "is_ignored": all(map(self._table.company.is_resting, proposal.undecided)),
-            }
+            | {"sender": proposal.message.sender, "is_owed": person in proposal.undecided}
             for proposal in talks.open
             if person in proposal.message.parties
         ]

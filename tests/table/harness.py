@@ -6,12 +6,13 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import ExitStack
 from pathlib import Path
 
 import httpx
 from websockets.sync.client import connect
 
-PATIENCE = 90
+PATIENCE = 25
 """Seconds after which something awaited is taken never to come."""
 SERVE = [sys.executable, "-c", "from bots.cli import main; main()", "serve"]
 PLAYERS = Path(__file__).with_name("players.py")
@@ -23,6 +24,7 @@ class Server:
         self.folder, self.port = folder, 0
         self._options = ["--out", str(folder), "--workers", str(workers), *options]
         self._log = folder / "log.txt"
+        self.sockets = ExitStack()
         self.start()
 
     @property
@@ -49,6 +51,7 @@ class Server:
         return self
 
     def __exit__(self, *_):
+        self.sockets.close()
         self.process.send_signal(signal.SIGINT)
         try:
             self.process.wait(PATIENCE)
@@ -79,7 +82,8 @@ class Client:
 
     def connect(self):
         address = f"ws://127.0.0.1:{self.server.port}/api/seat/stream"
-        self.socket = connect(address, proxy=None, max_queue=None, open_timeout=PATIENCE)
+        socket = connect(address, proxy=None, max_queue=None, open_timeout=PATIENCE)
+        self.socket = self.server.sockets.enter_context(socket)
         self.socket.send(self.token)
         self.view, self.history, self.entries, self.received = {}, [], [], []
         self.until(lambda: self.view)

@@ -35,7 +35,7 @@ class Person:
     def click(self, *steps):
         """Each step is a province on the map, or else a button."""
         for step in steps:
-            if step.isupper():
+            if re.fullmatch("[A-Z/]+", step):
                 self.page.mouse.click(*self.page.evaluate(_SPOT_ON_SCREEN, step))
             else:
                 self.press(step)

@@ -9,7 +9,7 @@ async function send(path, { token, body, method = body ? "POST" : "GET" }) {
     () => toast("The server cannot be reached, so that was not sent."),
   );
   if (!response || response.ok) return response;
-  const refusal = await response.json().catch(() => ({ error: response.statusText }));
+  const refusal = await response.json().catch(() => ({ error: `the server answered ${response.status} ${response.statusText}` }));
   return toast(refusal.error);
 }
 

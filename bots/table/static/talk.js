@@ -48,8 +48,7 @@ function proposalActions(proposal) {
       !isPerson(proposal.sender) && button("Why?", answer("why"), { is: { plain: true } }),
     );
   }
-  const state = proposal.is_ignored ? "No answer. This bot may not negotiate." : "Waiting for an answer…";
-  return h("div.row", h("span.quiet", state), proposal.sender === me() && button("Withdraw", answer("withdraw")));
+  return h("div.row", h("span.quiet", "Waiting for an answer…"), proposal.sender === me() && button("Withdraw", answer("withdraw")));
 }
 
 function bubble({ kind, sender, text, key }, proposal) {

@@ -1,0 +1,56 @@
+"""Games outlive the server's process, and the bots' too."""
+
+import psutil
+
+from tests.table.harness import PATIENCE, PLAYERS, Server, finish_phase
+
+PEACE = [{"kind": "peace", "powers": ["AUSTRIA", "ITALY"]}]
+
+
+def test_after_kill_9_games_resume_with_all_that_was_acknowledged(tmp_path):
+    with Server(tmp_path, f"--player={PLAYERS}:Suitor") as server:
+        england, france = server.seats(
+            ENGLAND="person", FRANCE="person", GERMANY="players.py:suitor", phase_seconds=100
+        )
+        (italy,) = server.seats(ITALY="person", AUSTRIA="gbdi")
+        italy.act("offer", to="AUSTRIA", terms=PEACE)
+        italy.until(lambda: italy.own["deals"])
+        italy.act("orders", text="ven - tri")
+        finish_phase(italy)
+
+        key = france.until(lambda: france.own["proposals"])[0]["key"]
+        france.act("answer", key=key, act="accept")
+        france.act(
+            "offer", to="ENGLAND", terms=[{"kind": "peace", "powers": ["ENGLAND", "FRANCE"]}]
+        )
+        france.act("text", to="ENGLAND", text="Last words")
+        france.act("draw", on=True)
+        england.act("ready", on=True)
+        children = psutil.Process(server.process.pid).children(recursive=True)
+        france.act("orders", text="bre - mao")
+        deadline = france.view["standing"]["deadline"]
+        server.kill()
+        assert children and not psutil.wait_procs(children, PATIENCE)[1]
+
+        server.start()
+        for client in england, france, italy:
+            client.connect()
+        assert france.own["orders"] == ["A PAR - BUR", "F BRE - MAO"]
+        assert [deal["key"] for deal in france.own["deals"]] == [key]
+        assert england.entries[-1]["text"] == "Last words"
+        standing = england.view["standing"]
+        assert "ENGLAND" in standing["ready"] and standing["draw_votes"] == ["FRANCE"]
+        assert standing["deadline"] > deadline
+        england.act("answer", key=england.own["proposals"][0]["key"], act="accept")
+        finish_phase(france)
+        assert {entry["sender"] for entry in france.said("kept")} >= {"FRANCE", "GERMANY"}
+
+        # The agent remembers the betrayal, and does so again when its own process is lost.
+        for worker in psutil.Process(server.process.pid).children():
+            worker.kill()
+        assert italy.phase == "F1901M" and italy.said("broken", "ITALY")
+        refusals = len(italy.said("reject", "AUSTRIA"))
+        italy.act("offer", to="AUSTRIA", terms=PEACE)
+        italy.until(lambda: len(italy.said("reject", "AUSTRIA")) > refusals)
+        finish_phase(italy)
+        assert len(italy.history[1]["orders"]["AUSTRIA"]) == 3
