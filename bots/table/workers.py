@@ -55,7 +55,7 @@ class Worker:
             [sys.executable, "-Pm", "bots.table.worker"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            start_new_session=True,
+            process_group=0,  # Ctrl-C is for the server, which then stops its workers.
         )
         arguments = self._process.stdout, self._post
         threading.Thread(target=pump, args=arguments, daemon=True).start()

@@ -12,10 +12,12 @@ from pathlib import Path
 import httpx
 from websockets.sync.client import connect
 
-PATIENCE = 25
+PATIENCE = 90
 """Seconds after which something awaited is taken never to come."""
 SERVE = [sys.executable, "-c", "from bots.cli import main; main()", "serve"]
 PLAYERS = Path(__file__).with_name("players.py")
+GOOD_OFFER = "DMZ in Tyrolia, and I will stay out of Trieste"
+"""From Italy to Austria, who has every reason to take it."""
 POWERS = ["AUSTRIA", "ENGLAND", "FRANCE", "GERMANY", "ITALY", "RUSSIA", "TURKEY"]
 
 

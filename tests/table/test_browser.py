@@ -6,7 +6,7 @@ import re
 from diplomacy.utils.export import from_saved_game_format
 from playwright.sync_api import expect
 
-from tests.table.harness import PATIENCE
+from tests.table.harness import GOOD_OFFER, PATIENCE
 from tests.table.players import SUPPORT
 
 expect.set_options(timeout=1000 * PATIENCE)
@@ -133,26 +133,22 @@ def test_a_person_makes_a_game_and_plays_two_years_by_clicking(server, page):
 
 def test_an_agent_honours_a_deal_and_resents_its_breach(server, new_page):
     (italy,) = sit(server, new_page, ITALY="person", AUSTRIA="gbdi")
-    italy.say("Austria", "peace?")
-    italy.sees(".bubble.understood", "keep the peace")
+    italy.say("Austria", GOOD_OFFER)
+    italy.sees(".bubble.understood", "stay out of Tyrolia")
     italy.sees(".bubble.accept", "Agreed")
     italy.click("Deals")
-    italy.sees(".deal", "keep the peace")
-    results = italy.finish("Fall 1901")
-    assert "Austria kept it" in results and "You kept it" in results
+    italy.sees(".deal", "stay out of Tyrolia")
 
-    italy.order("A VEN - TRI", "VEN", "TRI")
+    italy.click("Orders")
+    italy.order("A VEN - TYR", "VEN", "TYR")
     italy.sees(".order.is-flagged", "This breaks your deal with Austria")
     italy.press("Ready")
     italy.sees("#toast", "Your orders break a deal")
     italy.press("Confirm")
+    italy.sees(".verdict", "Austria kept it")
     italy.sees(".verdict", "You broke it")
-    italy.press("Continue")
-    while "Spring" not in italy.page.title():
-        italy.page.wait_for_function("document.querySelector('#header > button, #status:empty')")
-        if italy.page.get_by_role("button", name="Ready", exact=True).count():
-            italy.finish("")
-    italy.say("Austria", "peace?")
+
+    italy.say("Austria", "DMZ in Bohemia?")
     italy.sees(".bubble.reject", "No")
 
 

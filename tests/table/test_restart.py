@@ -2,9 +2,7 @@
 
 import psutil
 
-from tests.table.harness import PATIENCE, PLAYERS, Server, finish_phase
-
-PEACE = [{"kind": "peace", "powers": ["AUSTRIA", "ITALY"]}]
+from tests.table.harness import GOOD_OFFER, PATIENCE, PLAYERS, Server, finish_phase
 
 
 def test_after_kill_9_games_resume_with_all_that_was_acknowledged(tmp_path):
@@ -13,9 +11,9 @@ def test_after_kill_9_games_resume_with_all_that_was_acknowledged(tmp_path):
             ENGLAND="person", FRANCE="person", GERMANY="players.py:suitor", phase_seconds=100
         )
         (italy,) = server.seats(ITALY="person", AUSTRIA="gbdi")
-        italy.act("offer", to="AUSTRIA", terms=PEACE)
+        italy.act("text", to="AUSTRIA", text=GOOD_OFFER)
         italy.until(lambda: italy.own["deals"])
-        italy.act("orders", text="ven - tri")
+        italy.act("orders", text="ven - tyr")
         finish_phase(italy)
 
         key = france.until(lambda: france.own["proposals"])[0]["key"]
@@ -50,7 +48,7 @@ def test_after_kill_9_games_resume_with_all_that_was_acknowledged(tmp_path):
             worker.kill()
         assert italy.phase == "F1901M" and italy.said("broken", "ITALY")
         refusals = len(italy.said("reject", "AUSTRIA"))
-        italy.act("offer", to="AUSTRIA", terms=PEACE)
+        italy.act("text", to="AUSTRIA", text="I will stay out of Trieste and Vienna")
         italy.until(lambda: len(italy.said("reject", "AUSTRIA")) > refusals)
         finish_phase(italy)
         assert len(italy.history[1]["orders"]["AUSTRIA"]) == 3
