@@ -222,6 +222,9 @@ export class GameMap {
     const end = isConvoy ? this.#bend(helped, goal, 0.09) : between(helped, goal, 0.62);
     this.#line(pen, `M${start(end)} L${end}`);
     // The helped move is hinted at, for its owner's order may be unknown or different.
+    const hint = { stroke: pen.colour, "stroke-width": size / 20, opacity: 0.5 };
+    if (!isConvoy)
+      shape(pen.group, "path", { d: `M${towards(helped, goal, size / 2)} L${end}`, ...hint });
     const ahead = towards(end, goal, Math.min(size * 0.6, distance(end, goal) / 2));
     this.#head(pen, end, ahead, 0.3);
     return between(from, end, 0.6);
@@ -258,7 +261,11 @@ export class GameMap {
 
   #ring(pen, [x, y], radius) {
     const r = radius * this.#size;
-    this.#line(pen, `M${x - r} ${y} a${r} ${r} 0 1 0 ${2 * r} 0 a${r} ${r} 0 1 0 ${-2 * r} 0`, 0.08);
+    this.#line(
+      pen,
+      `M${x - r} ${y} a${r} ${r} 0 1 0 ${2 * r} 0 a${r} ${r} 0 1 0 ${-2 * r} 0`,
+      0.08,
+    );
   }
 
   #cross(group, [x, y], radius) {

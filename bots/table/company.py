@@ -69,8 +69,8 @@ class Company:
             inputs.append((power, replace(turn, talks=talks, verdicts=own)))
         self._send(inputs)
 
-    def deliver(self, power: str, item: Input) -> None:
-        self._send([(power, item)])
+    def deliver(self, power: str, item: Input, asker: str | None = None) -> None:
+        self._send([(power, item)], asker)
 
     def note(self, status: Status) -> None:
         self._resting_after[status.power] = status.resting_after
@@ -82,7 +82,7 @@ class Company:
         self.is_seated = False
         self._worker.release(self._game.number)
 
-    def _send(self, inputs: list[tuple[str, Input]]) -> None:
+    def _send(self, inputs: list[tuple[str, Input]], asker: str | None = None) -> None:
         if self.is_seated:
             self._told.update(power for power, _ in inputs)
-            self._worker.ask(self._game.number, Deliver(inputs))
+            self._worker.ask(self._game.number, Deliver(inputs, asker))

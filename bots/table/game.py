@@ -16,7 +16,7 @@ from bots.table.setup import Setup
 from bots.table.store import Store
 from gbdi_agent.seat import Trouble
 from negotiation import l1
-from negotiation.meaning import Verdict, judge
+from negotiation.meaning import Agreement, Verdict, judge
 from negotiation.messages import Message
 from planner.orders import Order
 
@@ -95,11 +95,12 @@ class Game:
     def orders_of(self, power: str) -> list[Order]:
         return self.round.read({power: self.chairs[power].orders})[power]
 
+    def deals_of(self, power: str) -> list[Agreement]:
+        return [each for each in self.round.talks.agreements if power in each.parties]
+
     def breaches(self, power: str) -> list[Verdict]:
         """The deals that the power's orders would break, judged by what it alone may know."""
-        talks = self.round.talks
-        own = [each for each in talks.agreements if power in each.parties]
-        verdicts = judge(own, talks.position, {power: self.orders_of(power)})
+        verdicts = judge(self.deals_of(power), self.round.position, {power: self.orders_of(power)})
         return [verdict for verdict in verdicts if verdict.power == power and verdict.breaches]
 
     def owes_orders(self, power: str) -> bool:

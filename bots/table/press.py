@@ -196,7 +196,8 @@ class Press:
         key = key_of(message.deal, message.parties) if message.deal else ""
         for person, others in self._readers(message.parties):
             if understood and person == message.sender:
-                game.add_entry(person, "understood", others[0], others, understood, key)
+                offered = key if message.act is Act.PROPOSE else ""
+                game.add_entry(person, "understood", others[0], others, understood, offered)
             else:
                 text = sentence(message, before, person)
                 game.add_entry(person, kind, message.sender, others, text, key)
@@ -214,9 +215,10 @@ class Press:
 
     def _pass_on(self, message: Message) -> None:
         self._game.add_message(message)
+        is_awaited = message.act is Act.PROPOSE and message.sender in self._game.people
         for power in message.recipients:
             if power not in self._game.people:
-                self._company.deliver(power, message)
+                self._company.deliver(power, message, message.sender if is_awaited else None)
 
     def _post(self, letter: Letter) -> None:
         for person, others in self._readers((letter.sender, *letter.recipients)):
@@ -230,8 +232,7 @@ class Press:
     def _enter_promises(self, person: str) -> None:
         """Give promised orders to units that have none, so that nobody betrays by oversight."""
         game, talks = self._game, self._game.round.talks
-        own = [each for each in talks.agreements if person in each.parties]
-        promised = meaning.constraints(own, talks.position, person).required
+        promised = meaning.constraints(game.deals_of(person), talks.position, person).required
         orders = game.orders_of(person)
         ordered = {order.unit for order in orders}
         mine = set(talks.position.units[person]) - ordered

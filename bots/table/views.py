@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Sequence
 from typing import Any
 
 from bots.table.game import Game
@@ -10,8 +11,9 @@ from bots.table.records import result_of
 from bots.table.table import Table
 from bots.table.terms import key_of, terms_of
 from negotiation.english import describe_deal
-from negotiation.meaning import Agreement
+from negotiation.meaning import Agreement, Demand, constraints
 from negotiation.messages import Deal
+from negotiation.protocol import Proposal
 
 View = dict[str, Any]
 
@@ -64,32 +66,38 @@ class Feed:
         }
 
     def _own(self) -> View:
-        game, person, talks = self._game, self._person, self._game.round.talks
+        game, person, press = self._game, self._person, self._table.press
         if game.progress.ending:
             return {"orders": [], "proposals": [], "deals": [], "guesses": {}}
         breaches = {verdict.agreement: verdict.breaches for verdict in game.breaches(person)}
-        proposals = [
-            self._deal(proposal.agreement)
-            | {"sender": proposal.message.sender, "is_owed": person in proposal.undecided}
-            for proposal in talks.open
-            if person in proposal.message.parties
-        ]
-        deals = [
-            self._deal(each)
-            | {
-                "can_end": each.is_open_ended,
-                "notice": each.notice and str(each.notice),
-                "breaches": [(str(x.order), x.wanted) for x in breaches.get(each, ())],
-            }
-            for each in talks.agreements
-            if person in each.parties
-        ]
-        guesses = {
-            bot: [draft(game, person, each.deal) for each in self._table.press.guesses(person, bot)]
-            for bot in game.bots
+        offers = [each for each in game.round.talks.open if person in each.message.parties]
+        return {
+            "orders": game.chairs[person].orders or [],
+            "proposals": list(map(self._proposal, offers)),
+            "deals": [self._signed(each, breaches.get(each, ())) for each in game.deals_of(person)],
+            "guesses": {
+                bot: [draft(game, person, each.deal) for each in press.guesses(person, bot)]
+                for bot in game.bots
+            },
         }
-        orders = game.chairs[person].orders or []
-        return {"orders": orders, "proposals": proposals, "deals": deals, "guesses": guesses}
+
+    def _proposal(self, proposal: Proposal) -> View:
+        game, person = self._game, self._person
+        needs = constraints(
+            [*game.deals_of(person), proposal.agreement], game.round.position, person
+        )
+        return self._deal(proposal.agreement) | {
+            "sender": proposal.message.sender,
+            "is_owed": person in proposal.undecided,
+            "clashes": not needs.permit(needs.required),
+        }
+
+    def _signed(self, agreement: Agreement, breaches: Sequence[Demand]) -> View:
+        return self._deal(agreement) | {
+            "can_end": agreement.is_open_ended,
+            "notice": agreement.notice and str(agreement.notice),
+            "breaches": [(str(demand.order), demand.wanted) for demand in breaches],
+        }
 
     def _deal(self, agreement: Agreement) -> View:
         return {

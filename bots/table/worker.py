@@ -19,8 +19,9 @@ from typing import Any, NamedTuple, TypeAlias
 from bots.baselines.simple import HoldPlayer
 from bots.players import Factory
 from bots.plugins.wire import pump, send, take_pipes
-from gbdi_agent.drivers import Threaded, describe
-from gbdi_agent.seat import Fault, Input, Output, Player, Seat, Trouble
+from bots.table.floor import Courteous, Floor
+from gbdi_agent.drivers import describe
+from gbdi_agent.seat import Fault, Input, Output, Player, Said, Seat, Trouble
 from gbdi_agent.warmup import warm_up
 
 _NICENESS = 10
@@ -37,6 +38,8 @@ class Sit(NamedTuple):
 class Deliver(NamedTuple):
     inputs: list[tuple[str, Input]]
     """Sent together, they share one position and all that is worked out from it."""
+    asker: str | None = None
+    """The person who is waiting for an answer."""
 
 
 class Leave(NamedTuple):
@@ -59,12 +62,13 @@ Report: TypeAlias = Output | Status
 class _Room(threading.Thread):
     """One game's bots. A slow plug-in's loading then holds up no other game."""
 
-    def __init__(self, report: Callable[[Report], None]) -> None:
+    def __init__(self, report: Callable[[Report], None], floor: Floor) -> None:
         super().__init__(daemon=True)
         self.requests: SimpleQueue[Request | str] = SimpleQueue()
         """A power's name asks for a look at its bot."""
-        self._report = report
-        self._drivers: dict[str, Threaded] = {}
+        self._report, self._floor = report, floor
+        self._drivers: dict[str, Courteous] = {}
+        self._askers: dict[str, str] = {}
         self._heard: Counter[str] = Counter()
         self._reported: dict[str, tuple[int | None, str]] = {}
 
@@ -72,14 +76,18 @@ class _Room(threading.Thread):
         while not isinstance(request := self.requests.get(), Leave):
             if isinstance(request, Sit):
                 look = partial(self.requests.put, request.power)
-                self._drivers[request.power] = Threaded(self._player(request), on_ready=look)
+                self._drivers[request.power] = Courteous(self._player(request), look, self._floor)
             elif isinstance(request, Deliver):
                 for power, item in request.inputs:
                     self._heard[power] += 1
+                    if request.asker:
+                        self._askers[power] = request.asker
+                        self._floor.give(self._drivers[power])
                     self._drivers[power].deliver(item)
             else:
                 self._look_at(request)
         for driver in self._drivers.values():
+            self._floor.release(driver)
             driver.close()
 
     def _player(self, sit: Sit) -> Player:
@@ -94,6 +102,8 @@ class _Room(threading.Thread):
 
     def _emit(self, output: Output) -> None:
         self._report(output)
+        if isinstance(output, Said) and self._askers.get(output.power) in output.message.recipients:
+            self._floor.release(self._drivers.get(output.power))
         self.requests.put(output.power)
 
     def _look_at(self, power: str) -> None:
@@ -102,6 +112,8 @@ class _Room(threading.Thread):
             return
         phase = str(driver.observed.position.phase) if driver.observed else ""
         standing = self._heard[power] if driver.is_ready else None, phase
+        if standing[0] is not None:
+            self._floor.release(driver)
         if standing != self._reported.get(power):
             self._reported[power], player = standing, driver.player
             thoughts = (player.memory(), player.wants_draw()) if phase else ({}, False)
@@ -113,7 +125,7 @@ def main() -> None:
     if hasattr(os, "nice"):
         os.nice(_NICENESS)
     rooms: dict[int, _Room] = {}
-    sending = threading.Lock()
+    sending, floor = threading.Lock(), Floor()
 
     def report(game: int, item: Report) -> None:
         with sending:
@@ -127,7 +139,7 @@ def main() -> None:
             os._exit(0)
         game, request = item
         if game not in rooms:
-            rooms[game] = _Room(partial(report, game))
+            rooms[game] = _Room(partial(report, game), floor)
             rooms[game].start()
         room = rooms.pop(game) if isinstance(request, Leave) else rooms[game]
         room.requests.put(request)

@@ -235,6 +235,9 @@ def test_a_turn_on_a_phone(server, new_page):
     turkey.sees(".order", "Fleet Ankara → Black Sea")
     turkey.sees("#clock", "59:")
     assert "Fleet Ankara → Black Sea" in turkey.finish("Fall 1901")
+    assert (
+        page.evaluate("document.getElementById('header').scrollWidth") == PHONE["viewport"]["width"]
+    )
     for tab in "Talk", "Deals", "Powers":
         turkey.click(tab)
         assert page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]

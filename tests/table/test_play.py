@@ -130,6 +130,18 @@ def test_withdrawal_and_notice_between_people(server):
     assert france.own["deals"] == []
 
 
+def test_an_offer_that_clashes_with_a_signed_deal_says_so(server):
+    england, france, italy = server.seats(ENGLAND="person", FRANCE="person", ITALY="person")
+    for client, order in (england, "mar - spa"), (italy, "mar - pie"):
+        term = {"kind": "order", "powers": ["FRANCE"], "order": order}
+        client.act("offer", to="FRANCE", terms=[term])
+    france.until(lambda: len(france.own["proposals"]) == 2)
+    assert not any(proposal["clashes"] for proposal in france.own["proposals"])
+    france.act("answer", key=france.own["proposals"][0]["key"], act="accept")
+    france.until(lambda: france.own["deals"])
+    assert france.own["proposals"][0]["clashes"]
+
+
 def test_a_late_signature_takes_back_ready_if_the_orders_would_break_it(server):
     england, france = server.seats(ENGLAND="person", FRANCE="person")
     zone = {"kind": "zone", "powers": ["ENGLAND", "FRANCE"], "names": ["ENG"]}

@@ -5,11 +5,15 @@ import { h, toast } from "./dom.js";
 async function send(path, { token, body, method = body ? "POST" : "GET" }) {
   const headers = { "Content-Type": "application/json" };
   if (token) headers.Authorization = `Bearer ${encodeURIComponent(token)}`;
-  const response = await fetch(`/api/${path}`, { method, headers, body: JSON.stringify(body) }).catch(
-    () => toast("The server cannot be reached, so that was not sent."),
-  );
+  const response = await fetch(`/api/${path}`, {
+    method,
+    headers,
+    body: JSON.stringify(body),
+  }).catch(() => toast("The server cannot be reached, so that was not sent."));
   if (!response || response.ok) return response;
-  const refusal = await response.json().catch(() => ({ error: `the server answered ${response.status} ${response.statusText}` }));
+  const refusal = await response
+    .json()
+    .catch(() => ({ error: `the server answered ${response.status} ${response.statusText}` }));
   return toast(refusal.error);
 }
 

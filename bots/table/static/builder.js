@@ -14,13 +14,17 @@ export function startDraft(terms = [], insteadOf = "") {
 
 /** It takes the place of any other order that the deal asks of the same unit. */
 export function addOrder({ text, unit, power }) {
-  const kept = ui.draft.terms.filter((term) => term.kind !== "order" || parseOrder(term.order).unit !== unit);
+  const kept = ui.draft.terms.filter(
+    (term) => term.kind !== "order" || parseOrder(term.order).unit !== unit,
+  );
   ui.draft.terms = [...kept, { kind: "order", powers: [power], order: text }];
 }
 
 export function toggleProvince(zone, province) {
   const { names } = zone;
-  zone.names = names.includes(province) ? names.filter((name) => name !== province) : [...names, province];
+  zone.names = names.includes(province)
+    ? names.filter((name) => name !== province)
+    : [...names, province];
   update();
 }
 
@@ -65,11 +69,15 @@ function zoneParts(term, index) {
   ];
   const toggle = (province) => toggleProvince(ui.draft.terms[index], province);
   const provinces = Object.keys(game.chart.names)
-    .filter((code) => code in game.chart.spots && code === provinceOf(code) && !term.names.includes(code))
+    .filter(
+      (code) => code in game.chart.spots && code === provinceOf(code) && !term.names.includes(code),
+    )
     .map((code) => [code, nameOf(code)])
     .sort((a, b) => a[1].localeCompare(b[1]));
   return [
-    select("Who keeps out", who, [...term.powers].sort().join(), (value) => change(index, { powers: value.split(",") })),
+    select("Who keeps out", who, [...term.powers].sort().join(), (value) =>
+      change(index, { powers: value.split(",") }),
+    ),
     "out of",
     term.names.map((code) => button(`${nameOf(code)} ✕`, () => toggle(code))),
     select("Add a province", [["", "+ Province"], ...provinces], "", toggle),
@@ -81,8 +89,15 @@ function termParts(term, index) {
   if (term.kind === "zone") return zoneParts(term, index);
   if (term.kind === "peace") return ["Peace", lasting(term, index)];
   if (term.kind === "alliance") {
-    const choices = new Map([term.names, ...enemies().map((power) => [power])].map((names) => [names.join(), names.map(nameOf).join(", ")]));
-    const against = select("Against", [...choices], term.names.join(), (value) => change(index, { names: value.split(",") }));
+    const choices = new Map(
+      [term.names, ...enemies().map((power) => [power])].map((names) => [
+        names.join(),
+        names.map(nameOf).join(", "),
+      ]),
+    );
+    const against = select("Against", [...choices], term.names.join(), (value) =>
+      change(index, { names: value.split(",") }),
+    );
     return ["Alliance against", against, lasting(term, index)];
   }
   const who = term.powers[0] === me() ? "I" : nameOf(term.powers[0]);
@@ -90,12 +105,18 @@ function termParts(term, index) {
     ["order", `${who} will order`],
     ["ban", `${who} will not order`],
   ];
-  return [select("Promise", choices, term.kind, (kind) => change(index, { kind })), orderName(parseOrder(term.order))];
+  return [
+    select("Promise", choices, term.kind, (kind) => change(index, { kind })),
+    orderName(parseOrder(term.order)),
+  ];
 }
 
 function unitChooser() {
   const units = [me(), ui.partner].flatMap((power) =>
-    game.board.state.units[power].map((unit) => [provinceOf(unit), `${nameOf(power)}: ${unitName(unit)}`]),
+    game.board.state.units[power].map((unit) => [
+      provinceOf(unit),
+      `${nameOf(power)}: ${unitName(unit)}`,
+    ]),
   );
   const chooser = select("Add an order", [["", "+ Order"], ...units], "", (province) => {
     chooser.value = "";
@@ -108,13 +129,15 @@ function unitChooser() {
 
 async function send() {
   const { terms, insteadOf } = ui.draft;
-  if (await act("offer", { to: ui.partner, terms, instead_of: insteadOf })) update({ draft: null, picked: {} });
+  if (await act("offer", { to: ui.partner, terms, instead_of: insteadOf }))
+    update({ draft: null, picked: {} });
 }
 
 export function builderCard() {
   const { terms, insteadOf, zone } = ui.draft;
   const has = (kind) => terms.some((term) => term.kind === kind);
-  const isWhole = terms.length > 0 && terms.every((term) => term.kind !== "zone" || term.names.length);
+  const isWhole =
+    terms.length > 0 && terms.every((term) => term.kind !== "zone" || term.names.length);
   const closeZone = () => update({ draft: { ...ui.draft, zone: null } });
   return h(
     "div.card",
@@ -129,9 +152,13 @@ export function builderCard() {
     h(
       "div.row",
       unitChooser(),
-      zone ? button("Zone done", closeZone, { "aria-pressed": true }) : button("+ DMZ", () => add("zone")),
+      zone
+        ? button("Zone done", closeZone, { "aria-pressed": true })
+        : button("+ DMZ", () => add("zone")),
       !has("peace") && !has("alliance") && button("+ Peace", () => add("peace")),
-      !has("alliance") && enemies().length > 0 && button("+ Alliance", () => add("alliance", enemies().slice(0, 1))),
+      !has("alliance") &&
+        enemies().length > 0 &&
+        button("+ Alliance", () => add("alliance", enemies().slice(0, 1))),
     ),
     h(
       "div.row",

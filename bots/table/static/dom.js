@@ -2,8 +2,7 @@
 
 export const $ = (id) => document.getElementById(id);
 
-const present = (children) =>
-  children.flat(Infinity).filter((child) => child || child === 0);
+const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
 
 /** `h("button.primary", { onclick }, "Send")`. The attributes may be left out. */
 export function h(selector, ...children) {
@@ -13,7 +12,8 @@ export function h(selector, ...children) {
   const attributes = children[0]?.constructor === Object ? children.shift() : {};
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) element[name] = value;
-    else if (name === "is") element.classList.add(...Object.keys(value).filter((key) => value[key]));
+    else if (name === "is")
+      element.classList.add(...Object.keys(value).filter((key) => value[key]));
     else if (name === "colour") element.style.setProperty("--colour", value);
     else if (name.startsWith("aria-")) element.setAttribute(name, value);
     else if (value !== false) element.setAttribute(name, value === true ? "" : value);

@@ -1,7 +1,19 @@
 // The bar at the top: the phase, stepping through history, the clock and Ready.
 
 import { $, button, fill, h, toast } from "./dom.js";
-import { act, breaches, game, isPerson, isReady, me, myOrders, ordersOwed, powers, ui, update } from "./state.js";
+import {
+  act,
+  breaches,
+  game,
+  isPerson,
+  isReady,
+  me,
+  myOrders,
+  ordersOwed,
+  powers,
+  ui,
+  update,
+} from "./state.js";
 import { counted, duration, listed, powerTag, seasonOf, stageOf } from "./words.js";
 
 const HURRY_SECONDS = 30;
@@ -14,7 +26,8 @@ export function step(by) {
 export function status() {
   const { has_started, absent } = game.standing;
   if (game.board.ending) return "";
-  if (!has_started) return `The clock starts when ${listed(absent)} ${absent.length > 1 ? "arrive" : "arrives"}.`;
+  if (!has_started)
+    return `The clock starts when ${listed(absent)} ${absent.length > 1 ? "arrive" : "arrives"}.`;
   if (!isReady(me())) {
     const left = ordersOwed() - myOrders().length;
     return left ? `${counted(left, "order")} to give` : "";
@@ -27,7 +40,11 @@ function clock() {
   const { deadline } = game.standing;
   if (!deadline) return null;
   const left = Math.max(0, deadline - Date.now() / 1000 - game.skew);
-  return h("span", { id: "clock", role: "timer", is: { bad: left < HURRY_SECONDS } }, duration(left));
+  return h(
+    "span",
+    { id: "clock", role: "timer", is: { bad: left < HURRY_SECONDS } },
+    duration(left),
+  );
 }
 
 /** What the person may have overlooked. Against bots alone, Ready cannot be taken back. */
@@ -53,7 +70,8 @@ function toggleReady(event) {
 }
 
 function mainButton() {
-  if (ui.past !== null) return button("Continue", () => update({ past: null }), { is: { primary: true } });
+  if (ui.past !== null)
+    return button("Continue", () => update({ past: null }), { is: { primary: true } });
   if (!ordersOwed() || game.board.ending) return null;
   const label = isReady(me()) ? "Not ready" : ui.cautioned === caution() ? "Confirm" : "Ready";
   return button(label, toggleReady, { is: { primary: !isReady(me()) } });
@@ -66,16 +84,25 @@ export function renderHeader() {
     button(label, () => step(by), { is: { plain: true }, "aria-label": name, disabled });
   fill(
     $("header"),
-    h("h1", powerTag(me())),
+    h("div", { id: "identity" }, h("h1", powerTag(me())), clock()),
     h(
       "nav",
       { "aria-label": "History" },
       stepper("‹", -1, "Earlier phase", (ui.past ?? game.history.length) === 0),
-      h("h2", { id: "phase" }, isEnd ? "Game over" : [seasonOf(phase), " ", h("span", ui.past === null ? stageOf(phase) : `${stageOf(phase)}: results`)]),
+      h(
+        "h2",
+        { id: "phase" },
+        isEnd
+          ? "Game over"
+          : [
+              seasonOf(phase),
+              " ",
+              h("span", ui.past === null ? stageOf(phase) : `${stageOf(phase)}: results`),
+            ],
+      ),
       stepper("›", 1, "Later phase", ui.past === null),
     ),
     h("span.grow.quiet", { id: "status" }, ui.past === null && status()),
-    clock(),
     mainButton(),
   );
 }

@@ -14,7 +14,9 @@ const titled = (name) => capitalised(name.toLowerCase());
 function mapName(name) {
   const [base, ...variant] = name.split("_");
   const title = MAP_NAMES[base] ?? titled(base);
-  return variant.length ? `${title}: ${variant.map((w) => (w === "of" ? w : titled(w))).join(" ")}` : title;
+  return variant.length
+    ? `${title}: ${variant.map((w) => (w === "of" ? w : titled(w))).join(" ")}`
+    : title;
 }
 
 function seatRow(power, isPerson) {
@@ -24,7 +26,9 @@ function seatRow(power, isPerson) {
       { label },
       choices.players
         .filter((player) => player.negotiates === negotiates)
-        .map(({ label, about }) => h("option", { value: label }, about ? `${label}: ${about}` : label)),
+        .map(({ label, about }) =>
+          h("option", { value: label }, about ? `${label}: ${about}` : label),
+        ),
     );
   const player = h(
     "select",
@@ -47,7 +51,9 @@ function showMap() {
   let own = powers.includes("FRANCE") ? "FRANCE" : powers[0];
   const rowOf = (power) => $("seats").children[powers.indexOf(power)];
   $("seats").replaceChildren(...powers.map((power) => seatRow(power, power === own)));
-  $("own").replaceChildren(...powers.map((power) => new Option(titled(power), power, false, power === own)));
+  $("own").replaceChildren(
+    ...powers.map((power) => new Option(titled(power), power, false, power === own)),
+  );
   $("own").onchange = () => {
     rowOf(own).replaceWith(seatRow(own, false));
     own = $("own").value;
@@ -58,7 +64,11 @@ function showMap() {
 
 function linkRow([power, token]) {
   const link = `${choices.origin ?? location.origin}/seat#${token}`;
-  const field = h("input.grow", { value: link, readonly: true, "aria-label": `${titled(power)}'s link` });
+  const field = h("input.grow", {
+    value: link,
+    readonly: true,
+    "aria-label": `${titled(power)}'s link`,
+  });
   const copy = () => {
     field.select();
     navigator.clipboard?.writeText(link).then(() => toast(`${titled(power)}'s link is copied.`));
@@ -83,10 +93,13 @@ function gameCard({ number, map, phase, is_over, tokens }, isHost) {
       "div.row",
       h("h2.grow", `Game ${number}: ${mapName(map)}`),
       isHost && h("span.quiet", is_over ? "Over" : `Year ${Number(phase.slice(1, 5))}`),
-      isHost && is_over && button("Full record", () => download(`games/${number}/record`, secret.get())),
+      isHost &&
+        is_over &&
+        button("Full record", () => download(`games/${number}/record`, secret.get())),
       button(isHost ? "Delete" : "Forget", remove),
     ),
-    links.length > 1 && h("p.quiet", "Send each person only their own link: it is the key to their seat."),
+    links.length > 1 &&
+      h("p.quiet", "Send each person only their own link: it is the key to their seat."),
     links.map(linkRow),
   );
 }
@@ -96,7 +109,10 @@ async function showGames() {
   const every = secret.get() && (await request("games", { token: secret.get() }));
   $("secret-field").hidden = Boolean(every) || !choices.origin;
   if (!every) secret.set("");
-  fill($("games"), [...(every || madeHere.get())].reverse().map((game) => gameCard(game, Boolean(every))));
+  fill(
+    $("games"),
+    [...(every || madeHere.get())].reverse().map((game) => gameCard(game, Boolean(every))),
+  );
 }
 
 async function create(event) {
@@ -131,8 +147,13 @@ function takeSecret() {
   showGames();
 }
 
-const names = Object.keys(choices.maps).sort((a, b) => b.startsWith("standard") - a.startsWith("standard"));
-fill($("map"), names.map((name) => h("option", { value: name }, mapName(name))));
+const names = Object.keys(choices.maps).sort(
+  (a, b) => b.startsWith("standard") - a.startsWith("standard"),
+);
+fill(
+  $("map"),
+  names.map((name) => h("option", { value: name }, mapName(name))),
+);
 $("map").onchange = showMap;
 $("new-game").onsubmit = create;
 window.onhashchange = takeSecret;

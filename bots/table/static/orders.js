@@ -6,7 +6,19 @@ import { $, button, capitalised, fill, h, onSend } from "./dom.js";
 import { status } from "./header.js";
 import { pickUnit } from "./picker.js";
 import { endingCard } from "./powers.js";
-import { act, breaches, game, isReady, legalOrders, me, myOrders, ordersOwed, others, ui, update } from "./state.js";
+import {
+  act,
+  breaches,
+  game,
+  isReady,
+  legalOrders,
+  me,
+  myOrders,
+  ordersOwed,
+  others,
+  ui,
+  update,
+} from "./state.js";
 import { counted, listed, nameOf, orderName, powerTag, unitName } from "./words.js";
 
 const REMARKS = { bounce: "bounced", void: "no effect", disband: "disbanded" };
@@ -54,7 +66,8 @@ function orderCard(province, unit) {
     h(
       "div.row",
       button(text, start, { is: { plain: true, grow: true } }),
-      order && button("✕", clear, { is: { plain: true }, "aria-label": `Clear ${orderName(order)}` }),
+      order &&
+        button("✕", clear, { is: { plain: true }, "aria-label": `Clear ${orderName(order)}` }),
     ),
     warning && h("p.quiet", warning),
     flags.map(flag),
@@ -86,8 +99,13 @@ function resultCard({ name, state, orders, results }, power) {
     .filter((unit) => action === "H" || remarksOn(unit).includes("disband"))
     .map((unit) => parseOrder(`${unit} ${action}`));
   const lines = [...given, ...idle].map((order) => {
-    const remarks = order.action === "D" ? [] : remarksOn(order.unit).map((each) => REMARKS[each] ?? each);
-    return h("li", orderName(order), remarks.length > 0 && h("strong.bad", ` ${remarks.join(", ")}`));
+    const remarks =
+      order.action === "D" ? [] : remarksOn(order.unit).map((each) => REMARKS[each] ?? each);
+    return h(
+      "li",
+      orderName(order),
+      remarks.length > 0 && h("strong.bad", ` ${remarks.join(", ")}`),
+    );
   });
   return lines.length > 0 && h("div.card.results", h("h3", powerTag(power)), h("ul", lines));
 }

@@ -27,7 +27,9 @@ function candidates(picked) {
     legalOrders(power).map((order) => ({ ...order, power })),
   );
   const choices = Object.entries(picked);
-  return orders.filter((order) => choices.every(([name, choice]) => QUESTIONS[name](order) === choice));
+  return orders.filter((order) =>
+    choices.every(([name, choice]) => QUESTIONS[name](order) === choice),
+  );
 }
 
 function nextQuestion(picked = ui.picked) {
@@ -81,7 +83,10 @@ export function highlights() {
   const isSearched = name !== "province" || !game.board.phase.endsWith("M");
   const open = isSearched ? options.filter((option) => option in game.chart.spots) : [];
   const chosen = [ui.picked.province, ui.picked.target].filter(Boolean);
-  return Object.fromEntries([...open.map((p) => [p, "#f0a500"]), ...chosen.map((p) => [p, "#1f5f8b"])]);
+  return Object.fromEntries([
+    ...open.map((p) => [p, "#f0a500"]),
+    ...chosen.map((p) => [p, "#1f5f8b"]),
+  ]);
 }
 
 function wording({ name, orders: [order] }) {
@@ -107,7 +112,9 @@ export function pickerRows() {
   const offered = candidates({ province }).map((order) => order.action);
   const actions = Object.entries(ACTIONS)
     .filter(([each]) => offered.includes(each))
-    .map(([each, name]) => button(name, () => pickAction(each), { "aria-pressed": each === action }));
+    .map(([each, name]) =>
+      button(name, () => pickAction(each), { "aria-pressed": each === action }),
+    );
   const answers = (question.name === "action" ? [] : question.options).map((option) =>
     button(label(question, option), () => choose({ ...ui.picked, [question.name]: option }), {
       is: { choice: true },
@@ -120,7 +127,12 @@ export function pickerRows() {
     update({ picked: {} });
   };
   return [
-    h("div.row", actions, hasOrder && button("Clear", clear), button("✕", () => update({ picked: {} }), { "aria-label": "Cancel" })),
+    h(
+      "div.row",
+      actions,
+      hasOrder && button("Clear", clear),
+      button("✕", () => update({ picked: {} }), { "aria-label": "Cancel" }),
+    ),
     h("div.row", h("strong", wording(question)), answers),
   ];
 }

@@ -17,7 +17,13 @@ export function endingCard() {
     "div.card",
     h("h2", headline[cause]),
     h("p", `Your share of the score is ${percent(shares[me()])}.`),
-    h("div.row", button("Download the record", () => download("seat/record", token), { is: { primary: true } }), h("a", { href: "/" }, "New game")),
+    h(
+      "div.row",
+      button("Download the record", () => download("seat/record", token), {
+        is: { primary: true },
+      }),
+      h("a", { href: "/" }, "New game"),
+    ),
   );
 }
 
@@ -36,7 +42,10 @@ function drawCard() {
   const isOn = votes.includes(me());
   return h(
     "div.card",
-    h("div.row", button(isOn ? "Take back my draw vote" : "Vote for a draw", () => act("draw", { on: !isOn }))),
+    h(
+      "div.row",
+      button(isOn ? "Take back my draw vote" : "Vote for a draw", () => act("draw", { on: !isOn })),
+    ),
     votes.length > 0 && h("p", `For a draw: ${listed(votes)}.`),
     h("p.quiet", "A draw needs every power in play. Bots vote for one once the game has stalled."),
   );
@@ -46,7 +55,8 @@ export function renderPowers() {
   const { ending } = game.board;
   const { state } = ui.past === null ? game.board : game.history[ui.past];
   const ranked = powers().sort((a, b) => state.centers[b].length - state.centers[a].length);
-  const holder = (power) => (power === me() ? "you" : isPerson(power) ? "person" : `bot: ${game.setup.seats[power].player}`);
+  const holder = (power) =>
+    power === me() ? "you" : isPerson(power) ? "person" : `bot: ${game.setup.seats[power].player}`;
   const row = (power) =>
     h(
       "tr",
@@ -60,7 +70,17 @@ export function renderPowers() {
   fill(
     $("powers"),
     ending && endingCard(),
-    h("table", h("thead", h("tr", headings.map((text) => h("th", text)))), h("tbody", ranked.map(row))),
+    h(
+      "table",
+      h(
+        "thead",
+        h(
+          "tr",
+          headings.map((text) => h("th", text)),
+        ),
+      ),
+      h("tbody", ranked.map(row)),
+    ),
     h("p.quiet", `${game.setup.victory} centres win. The last year is ${game.setup.until}.`),
     !ending && isAlive(me()) && drawCard(),
     h("a", { href: "/" }, "Lobby"),

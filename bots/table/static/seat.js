@@ -43,7 +43,8 @@ function render() {
 
 function onKey(event) {
   if (event.key === "Escape") return update(ui.picked.province ? { picked: {} } : { past: null });
-  if (event.target.matches("textarea, select") || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.target.matches("textarea, select") || event.ctrlKey || event.metaKey || event.altKey)
+    return;
   if (event.key === "ArrowLeft") step(-1);
   else if (event.key === "ArrowRight") step(1);
   else pickByKey(event.key.toLowerCase());

@@ -4,7 +4,17 @@ import { GameMap, parseOrder, provinceOf } from "./map.js";
 import { toggleProvince } from "./builder.js";
 import { $, button, fill, h } from "./dom.js";
 import { highlights, pickerRows, pickProvince } from "./picker.js";
-import { breaches, game, isAlive, legalOrders, me, myOrders, ordersOwed, ui, update } from "./state.js";
+import {
+  breaches,
+  game,
+  isAlive,
+  legalOrders,
+  me,
+  myOrders,
+  ordersOwed,
+  ui,
+  update,
+} from "./state.js";
 import { counted, nameOf, phaseName } from "./words.js";
 import { Zoom } from "./zoom.js";
 
@@ -19,14 +29,17 @@ const drawn = {};
 
 export function setUpStage() {
   map = new GameMap($("map"), game.chart);
-  zoom = new Zoom(map.svg, (element) => click(element.closest("[data-province]")?.dataset.province));
+  zoom = new Zoom(map.svg, (element) =>
+    click(element.closest("[data-province]")?.dataset.province),
+  );
   $("zoom-in").onclick = () => zoom.by(1.5);
   $("zoom-out").onclick = () => zoom.by(1 / 1.5);
   const pixels = game.chart.unit_size * map.svg.getScreenCTM().a;
   if (pixels < FINGER * 0.8) zoom.show(spotsOf(game.board.state.units[me()]), FINGER / pixels);
 }
 
-const spotsOf = (places) => places.filter(Boolean).map((place) => game.chart.spots[provinceOf(place)]);
+const spotsOf = (places) =>
+  places.filter(Boolean).map((place) => game.chart.spots[provinceOf(place)]);
 
 function click(province) {
   if (ui.past !== null) update({ past: null });
@@ -57,7 +70,9 @@ function marks() {
   const standing = deals.flatMap((deal) => marksOf(deal, SIGNED));
   // Beside the person's own orders, it is enough to show zones and what others have promised.
   const own = new Set(game.own.orders);
-  return ui.tab === "deals" ? standing : standing.filter((mark) => !own.has(mark.order) && !mark.crossed);
+  return ui.tab === "deals"
+    ? standing
+    : standing.filter((mark) => !own.has(mark.order) && !mark.crossed);
 }
 
 /** Redrawing under a pressed pointer would lose its click, so only what has changed is drawn. */
@@ -76,9 +91,12 @@ export function renderStage() {
     map.sketch(every);
     const offered = every.filter((mark) => mark.colour === OFFER);
     const places = offered.flatMap(({ zone, order }) => zone ?? placesIn(parseOrder(order)));
+    $("map").classList.toggle("shows-offer", offered.length > 0);
     if (!ui.draft) zoom.reveal(spotsOf(places));
   });
-  draw("highlights", isPast || ui.draft?.zone ? {} : highlights(), (colours) => map.highlight(colours));
+  draw("highlights", isPast || ui.draft?.zone ? {} : highlights(), (colours) =>
+    map.highlight(colours),
+  );
   draw("picked", ui.picked.province, (province) => zoom.reveal(spotsOf([province])));
   fill($("prompt"), ui.picked.province ? pickerRows() : idleRows());
 }
@@ -91,10 +109,14 @@ function idleRows() {
     const next = ending ? "the final position" : phaseName(phase);
     return [
       h("p", h("strong", "Results. "), "A red cross marks a failed order."),
-      h("div.row", button(`On to ${next}`, () => update({ past: null }))),
+      h(
+        "div.row",
+        button(`On to ${next}`, () => update({ past: null })),
+      ),
     ];
   }
-  const warning = !ui.draft && breaches().length > 0 && h("strong.bad", " Your orders break a deal.");
+  const warning =
+    !ui.draft && breaches().length > 0 && h("strong.bad", " Your orders break a deal.");
   return [h("p", hint(), warning)];
 }
 
@@ -102,13 +124,16 @@ function hint() {
   const { ending, phase } = game.board;
   if (ending) return "The game is over.";
   if (ui.draft?.zone) return "Click the provinces to keep out of.";
-  if (ui.draft) return `Click a unit of yours or ${nameOf(ui.partner)}'s to put its order in the deal.`;
+  if (ui.draft)
+    return `Click a unit of yours or ${nameOf(ui.partner)}'s to put its order in the deal.`;
   if (!isAlive(me())) return "You are out of the game, and can watch the rest.";
   const left = ordersOwed() - myOrders().length;
   if (!ordersOwed()) return "You have nothing to order in this phase.";
   if (!left) return "All your orders are in. Change any, or press Ready.";
-  if (phase.endsWith("R")) return "Click a dislodged unit, and then where it retreats. Without an order it disbands.";
-  if (phase.endsWith("M")) return "Click one of your units, and then where it goes. Without an order it holds.";
+  if (phase.endsWith("R"))
+    return "Click a dislodged unit, and then where it retreats. Without an order it disbands.";
+  if (phase.endsWith("M"))
+    return "Click one of your units, and then where it goes. Without an order it holds.";
   const builds = legalOrders(me())[0].action === "B";
   return builds
     ? `You may build ${counted(left, "unit")}. Click an outlined home centre.`

@@ -3,7 +3,18 @@
 import { builderCard, startDraft } from "./builder.js";
 import { pointing } from "./deals.js";
 import { $, button, fill, h, onSend, stored } from "./dom.js";
-import { act, canBargain, game, isAlive, isPerson, me, others, token, ui, update } from "./state.js";
+import {
+  act,
+  canBargain,
+  game,
+  isAlive,
+  isPerson,
+  me,
+  others,
+  token,
+  ui,
+  update,
+} from "./state.js";
 import { nameOf, phaseName, powerTag } from "./words.js";
 
 /** By partner, the count of entries when its conversation was last on show. */
@@ -13,8 +24,14 @@ const unsent = {};
 const isShown = (entry, partner) => entry.partners.includes(partner) && entry.kind !== "kept";
 
 export function unread(partner) {
-  const fresh = game.entries.slice(seen.get()[partner] ?? 0);
-  return fresh.filter((entry) => isShown(entry, partner) && entry.sender !== me() && entry.kind !== "lapsed").length;
+  const fresh = game.entries
+    .slice(seen.get()[partner] ?? 0)
+    .filter((entry) => isShown(entry, partner));
+  // What came before the person's last word was read, if on another device.
+  const answered = fresh.findLastIndex(({ sender, kind }) => sender === me() && kind !== "broken");
+  return fresh
+    .slice(answered + 1)
+    .filter(({ sender, kind }) => sender !== me() && kind !== "lapsed").length;
 }
 
 export function openConversation(partner) {
@@ -44,11 +61,16 @@ function proposalActions(proposal) {
       "div.row",
       button("Accept", answer("accept"), { is: { primary: true } }),
       button("Reject", answer("reject")),
-      proposal.partners.length === 1 && button("Counter", () => startDraft(proposal.terms, proposal.key)),
-      !isPerson(proposal.sender) && button("Why?", answer("why"), { is: { plain: true } }),
+      proposal.partners.length === 1 &&
+        button("Counter", () => startDraft(proposal.terms, proposal.key)),
+      !isPerson(proposal.sender) && button("Why?", answer("why")),
     );
   }
-  return h("div.row", h("span.quiet", "Waiting for an answer…"), proposal.sender === me() && button("Withdraw", answer("withdraw")));
+  return h(
+    "div.row",
+    h("span.quiet", "Waiting for an answer…"),
+    proposal.sender === me() && button("Withdraw", answer("withdraw")),
+  );
 }
 
 function bubble({ kind, sender, text, key }, proposal) {
@@ -59,13 +81,16 @@ function bubble({ kind, sender, text, key }, proposal) {
     { is: { "is-mine": sender === me(), "is-open": proposal }, ...(proposal && pointing(key)) },
     kind !== "broken" && sender !== me() && sender !== ui.partner && h("strong", who),
     h("p", kind === "broken" && h("strong", `${who} broke the deal: `), text),
+    proposal?.clashes &&
+      h("p.bad", "This cannot be kept together with a deal that you have signed."),
     proposal && proposalActions(proposal),
   );
 }
 
 function bubbles() {
   const entries = game.entries.filter((entry) => isShown(entry, ui.partner));
-  const putLast = (key) => entries.findLast((e) => e.key === key && ["propose", "understood"].includes(e.kind));
+  const putLast = (key) =>
+    entries.findLast((e) => e.key === key && ["propose", "understood"].includes(e.kind));
   const open = new Map(game.own.proposals.map((proposal) => [putLast(proposal.key), proposal]));
   return entries.map((entry, index) => [
     entry.phase !== entries[index - 1]?.phase && h("p.aside.quiet", phaseName(entry.phase)),
@@ -77,15 +102,26 @@ function bubbles() {
 function quickReplies() {
   const { length } = game.own.guesses[ui.partner] ?? [];
   const answers = length === 1 ? ["Yes"] : Array.from({ length }, (_, index) => `${index + 1}`);
-  return length > 0 && h("div.row", [...answers, "No"].map((text) => button(text, () => say(text))));
+  return (
+    length > 0 &&
+    h(
+      "div.row",
+      [...answers, "No"].map((text) => button(text, () => say(text))),
+    )
+  );
 }
 
 function suggestion({ text, terms }) {
-  const propose = async () => (await act("offer", { to: ui.partner, terms })) && update({ suggestions: [] });
+  const propose = async () =>
+    (await act("offer", { to: ui.partner, terms })) && update({ suggestions: [] });
   return h(
     "div.bubble.is-mine",
     h("p", h("span.quiet", "Make it a formal offer? "), text),
-    h("div.row", button("Propose", propose), button("No", () => update({ suggestions: [] }))),
+    h(
+      "div.row",
+      button("Propose", propose),
+      button("No", () => update({ suggestions: [] })),
+    ),
   );
 }
 
@@ -101,8 +137,10 @@ let shown = "";
 
 export function renderTalk() {
   const [log, { partner }] = [$("conversation"), ui];
-  if (!document.hidden && unread(partner)) seen.set({ ...seen.get(), [partner]: game.entries.length });
-  const awaitsMe = (power) => game.own.proposals.some((each) => each.is_owed && each.sender === power);
+  if (!document.hidden && unread(partner))
+    seen.set({ ...seen.get(), [partner]: game.entries.length });
+  const awaitsMe = (power) =>
+    game.own.proposals.some((each) => each.is_owed && each.sender === power);
   fill(
     $("partners"),
     others().map((power) => {
@@ -111,7 +149,10 @@ export function renderTalk() {
       return button(label, () => openConversation(power), { "aria-pressed": power === partner });
     }),
   );
-  const closed = !canBargain() && !game.board.ending && h("p.aside.quiet", "Deals are made only in movement phases.");
+  const closed =
+    !canBargain() &&
+    !game.board.ending &&
+    h("p.aside.quiet", "Deals are made only in movement phases.");
   fill(log, introduction(), bubbles(), quickReplies(), ui.suggestions.map(suggestion), closed);
   fill($("builder"), ui.draft && builderCard());
   $("talk-form").hidden = Boolean(ui.draft || game.board.ending);
@@ -120,7 +161,9 @@ export function renderTalk() {
   const showing = `${partner} ${log.children.length} ${log.clientHeight}`;
   if (showing !== shown) {
     log.scrollTop = log.scrollHeight;
-    $("partners").querySelector("[aria-pressed=true]").scrollIntoView({ block: "nearest", inline: "nearest" });
+    $("partners")
+      .querySelector("[aria-pressed=true]")
+      .scrollIntoView({ block: "nearest", inline: "nearest" });
   }
   shown = showing;
 }

@@ -33,10 +33,13 @@ export function orderName({ unit, action, target, destination, via }) {
   return unitName(unit) + doing[action];
 }
 
-export const powerTag = (power) => h("span.power", { colour: game.chart.colours[power] }, nameOf(power));
+export const powerTag = (power) =>
+  h("span.power", { colour: game.chart.colours[power] }, nameOf(power));
 
 export function duration(seconds) {
-  const [days, hours, minutes] = [seconds / 86400, (seconds / 3600) % 24, (seconds / 60) % 60].map(Math.floor);
+  const [days, hours, minutes] = [seconds / 86400, (seconds / 3600) % 24, (seconds / 60) % 60].map(
+    Math.floor,
+  );
   if (days) return `${days} d ${hours} h`;
   if (hours) return `${hours} h ${minutes} min`;
   return `${minutes}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;

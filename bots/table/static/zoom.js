@@ -37,8 +37,11 @@ export class Zoom {
   by(factor, pointer) {
     const scale = Math.min(CLOSEST, Math.max(1, this.#scale * factor));
     const toMap = this.#svg.getScreenCTM().inverse();
-    const fixed = pointer ? new DOMPoint(pointer.clientX, pointer.clientY).matrixTransform(toMap) : this.#centre;
-    for (const axis of "xy") this.#centre[axis] += (fixed[axis] - this.#centre[axis]) * (1 - this.#scale / scale);
+    const fixed = pointer
+      ? new DOMPoint(pointer.clientX, pointer.clientY).matrixTransform(toMap)
+      : this.#centre;
+    for (const axis of "xy")
+      this.#centre[axis] += (fixed[axis] - this.#centre[axis]) * (1 - this.#scale / scale);
     this.#scale = scale;
     this.#apply();
   }
@@ -55,7 +58,8 @@ export class Zoom {
   /** Pans only if one of the points is out of view. */
   reveal(points) {
     const { x, y, width, height } = this.#svg.viewBox.baseVal;
-    if (points.some(([a, b]) => a < x || a > x + width || b < y || b > y + height)) this.show(points);
+    if (points.some(([a, b]) => a < x || a > x + width || b < y || b > y + height))
+      this.show(points);
   }
 
   #drag(event) {
@@ -67,7 +71,8 @@ export class Zoom {
     if (this.#travelled < DRAG_PIXELS) return;
     const other = [...this.#pointers.values()].find((pointer) => pointer !== event);
     if (other) {
-      const gap = (pointer) => Math.hypot(pointer.clientX - other.clientX, pointer.clientY - other.clientY);
+      const gap = (pointer) =>
+        Math.hypot(pointer.clientX - other.clientX, pointer.clientY - other.clientY);
       this.by(gap(event) / (gap(last) || 1), other);
     } else {
       const pixels = this.#svg.getScreenCTM().a;
@@ -81,9 +86,15 @@ export class Zoom {
     if (!frame.width || !frame.height) return;
     const perPixel = Math.max(whole.width / frame.width, whole.height / frame.height) / this.#scale;
     const view = {};
-    for (const [axis, side] of [["x", "width"], ["y", "height"]]) {
+    for (const [axis, side] of [
+      ["x", "width"],
+      ["y", "height"],
+    ]) {
       view[side] = frame[side] * perPixel;
-      const [middle, slack] = [whole[axis] + whole[side] / 2, Math.max(0, whole[side] - view[side]) / 2];
+      const [middle, slack] = [
+        whole[axis] + whole[side] / 2,
+        Math.max(0, whole[side] - view[side]) / 2,
+      ];
       this.#centre[axis] = Math.min(middle + slack, Math.max(middle - slack, this.#centre[axis]));
       view[axis] = this.#centre[axis] - view[side] / 2;
     }
