@@ -4,6 +4,8 @@ import os
 
 import typer
 
+from bots.commands.advise import advise
+from bots.commands.analyse import analyse
 from bots.commands.bench import bench
 from bots.commands.join import join
 from bots.commands.match import match
@@ -24,6 +26,8 @@ app.command()(match)
 app.command()(tune)
 app.command()(join)
 app.command()(serve)
+app.command()(advise)
+app.command()(analyse)
 app.command()(bench)
 app.command()(train)
 

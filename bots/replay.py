@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -14,15 +13,14 @@ from bots.saved import COMPLETED, Letter, SavedGame, SavedPhase
 from gbdi_agent.seat import Turn
 from gbdi_agent.trace import Grounds
 from negotiation import l1
+from negotiation.dialect import L1
 from negotiation.meaning import Agreement, Verdict
-from negotiation.messages import Act, Message
+from negotiation.messages import Do, Message, atoms
 from negotiation.protocol import Effect, ProtocolError, Talks
 from planner.errors import InputError
 from planner.orders import Order, Phase
 from planner.position import Position
 from planner.reading import read_orders
-
-_L1_OPENING = re.compile(rf"\s*({'|'.join(Act)})\s*\(", re.IGNORECASE)
 
 
 class Press(NamedTuple):
@@ -143,10 +141,25 @@ def _own(talks: Talks, power: str) -> Talks:
 
 
 def _l1(letter: Letter, position: Position) -> Message | None:
+    if not L1().recognises(letter.message):
+        return None
     try:
-        return l1.parse(letter.message, position) if _L1_OPENING.match(letter.message) else None
+        # Settling orders against the position takes most of the time, and is seldom needed.
+        message = l1.parse(letter.message, _bare(position))
+        is_settled = position.phase.is_movement and all(
+            atom.order in position.table.index
+            for clause in message.deal
+            for atom in atoms(clause.formula)
+            if isinstance(atom, Do)
+        )
+        return message if is_settled else l1.parse(letter.message, position)
     except InputError:
         return None
+
+
+def _bare(position: Position) -> Position:
+    """With no units to settle them against, orders are read as they are written."""
+    return replace(position, units={})
 
 
 def _is_copy(press: Press, last: Press) -> bool:
@@ -157,11 +170,10 @@ def _is_copy(press: Press, last: Press) -> bool:
 
 def _inherited(game: SavedGame, first: Position) -> tuple[Agreement, ...]:
     """The deals that a re-enactment took over, which were signed before its first phase."""
-    # With no units to settle them against, orders of past phases are read as written.
-    bare, agreements = replace(first, units={}), []
+    agreements = []
     for deal in game.gbdi.deals if game.gbdi else ():
         if (signed := Phase.parse(deal.phase)) < first.phase:
-            terms = l1.parse(f"propose(ANYONE, ANYONE, {deal.deal})", bare).deal
+            terms = l1.parse(f"propose(ANYONE, ANYONE, {deal.deal})", _bare(first)).deal
             notice = Phase.parse(deal.notice) if deal.notice else None
             agreements.append(Agreement(terms, deal.parties, signed, notice))
     return tuple(agreements)

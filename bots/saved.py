@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 
 from pydantic import BaseModel, ValidationError
 
-from bots.record import FORMAT, PhaseTrace, SignedDeal
+from bots.record import FORMAT, PhaseTrace
 from planner.board import Board, load_board, province_of
 from planner.errors import InputError
 from planner.orders import Phase
@@ -55,6 +55,20 @@ class Result(BaseModel):
     centres: dict[str, int]
 
 
+class Ruling(BaseModel):
+    phase: str
+    power: str
+    kept: bool
+
+
+class SavedDeal(BaseModel):
+    phase: str
+    parties: tuple[str, ...]
+    deal: str
+    verdicts: list[Ruling]
+    notice: str | None = None
+
+
 class Mishap(BaseModel):
     phase: str
     power: str
@@ -71,7 +85,7 @@ class Notes(BaseModel):
     until: int | None = None
     server: str | None = None
     result: Result | None = None
-    deals: list[SignedDeal] = []
+    deals: list[SavedDeal] = []
     incidents: list[Mishap] = []
     trace: dict[str, PhaseTrace] = {}
 
@@ -95,6 +109,16 @@ class SavedGame(BaseModel):
     def witness(self) -> str | None:
         """The power whose view this is, if the record was kept by one seat at a server."""
         return next(iter(self.seats), None) if self.gbdi and self.gbdi.server else None
+
+    @property
+    def centres(self) -> dict[str, int]:
+        """Each power's count at the end."""
+        owned = self.phases[-1].state.centers
+        return {power: len(owned.get(power, ())) for power in self.board.powers}
+
+    @property
+    def solo(self) -> str | None:
+        return next((p for p, count in self.centres.items() if count >= self.board.victory), None)
 
     def position(self, phase: SavedPhase) -> Position:
         board, state = self.board, phase.state

@@ -96,11 +96,14 @@ def chart_of(board: Board) -> Chart:
     }
     picture = Element("svg", viewBox=_view_box(source, layers["CurrentNote"], size))
     picture.extend(_repainted(layers[name], board) for name in ("MapLayer", "BriefLabelLayer"))
-    places = dict.fromkeys(node[2:] for node in board.nodes)
-    names = {place: gazetteer(board).place(place).removeprefix("the ") for place in places}
-    names |= {power: gazetteer(board).power(power) for power in board.powers}
     svg = ElementTree.tostring(picture, encoding="unicode")
-    return Chart(svg, size, spots, centres, names, _colours(board))
+    return Chart(svg, size, spots, centres, names(board), colours(board))
+
+
+def names(board: Board) -> dict[str, str]:
+    places = dict.fromkeys(node[2:] for node in board.nodes)
+    titles = {place: gazetteer(board).place(place).removeprefix("the ") for place in places}
+    return titles | {power: gazetteer(board).power(power) for power in board.powers}
 
 
 def _view_box(source: Element, caption: Element, size: float) -> str:
@@ -141,7 +144,7 @@ def _current_name(code: str, board: Board) -> str:
     return code if code in board.provinces else board.engine_map.aliases.get(code, code)
 
 
-def _colours(board: Board) -> dict[str, str]:
+def colours(board: Board) -> dict[str, str]:
     usual = {power: colour for colour, powers in _COLOURS.items() for power in powers}
     taken = {usual.get(power) for power in board.powers}
     spare = cycle([colour for colour in _COLOURS if colour not in taken] or _COLOURS)

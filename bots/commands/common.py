@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import StrEnum
@@ -48,6 +49,14 @@ UntilOption = Annotated[
 OutOption = Annotated[
     Path | None, typer.Option("--out", metavar="DIR", file_okay=False, help="Where to write.")
 ]
+PageOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--out",
+        metavar="DIR|FILE.html",
+        help="Where to write the page; by default here. With --json there is otherwise none.",
+    ),
+]
 WorkersOption = Annotated[
     int | None,
     typer.Option(
@@ -81,6 +90,15 @@ def is_given(context: typer.Context, parameter: str) -> bool:
     return source is not None and source.name != "DEFAULT"
 
 
+def page_path(out: Path | None, name: str, as_json: bool) -> Path | None:
+    """Where a `PageOption` puts the page, in a folder that now exists."""
+    if out is None:
+        return None if as_json else Path(name)
+    path = out if out.suffix.lower() in (".html", ".htm") else out / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return path
+
+
 @contextmanager
 def plain_errors() -> Iterator[None]:
     """End with one line and a non-zero exit on a user's mistake or a file that cannot be used."""
@@ -91,6 +109,17 @@ def plain_errors() -> Iterator[None]:
     except (InputError, OSError) as error:
         note(f"Error: {error}")
         raise typer.Exit(2) from None
+
+
+@contextmanager
+def without_collection() -> Iterator[None]:
+    """For a brief command: the collector would spend a sixth of it on numba's many objects."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()  # Or it would go through them all on the way out.
+        gc.enable()
 
 
 @contextmanager

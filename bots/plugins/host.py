@@ -15,6 +15,7 @@ import threading
 from dataclasses import replace
 from pathlib import Path
 from queue import SimpleQueue
+from types import ModuleType
 from typing import IO, Any
 
 from bots.plugins.function import FunctionPlayer
@@ -25,13 +26,17 @@ from negotiation import l1
 from planner.orders import Phase
 
 
-def load(path: Path, name: str) -> Any:
+def load_module(path: Path) -> ModuleType:
     sys.path.append(str(path.parent))
     spec = importlib.util.spec_from_file_location(f"plugin_{path.stem}", path)
     assert spec and spec.loader
     sys.modules[spec.name] = module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
-    target = getattr(module, name, None)
+    return module
+
+
+def load(path: Path, name: str) -> Any:
+    target = getattr(load_module(path), name, None)
     if not callable(target) or (isinstance(target, type) and not issubclass(target, Player)):
         raise LookupError(f"it has no function or gbdi_agent.Player subclass named {name!r}")
     return target

@@ -1,0 +1,83 @@
+"""`gbdi advise`: what the agent would do in a position."""
+
+import json
+from typing import Annotated
+
+import typer
+
+from bots.commands.common import (
+    Effort,
+    EffortOption,
+    GameOption,
+    JsonOption,
+    MapOption,
+    PageOption,
+    PhaseOption,
+    SeedOption,
+    compile_kernel,
+    note,
+    page_path,
+    plain_errors,
+    without_collection,
+)
+
+
+def advise(
+    position: Annotated[
+        str,
+        typer.Argument(
+            metavar="POSITION",
+            help='A saved game; or lines such as "France: A Paris, F Brest; centres Paris, Brest", '
+            "as a file, as the argument itself, or on standard input with -.",
+        ),
+    ],
+    power: Annotated[str, typer.Option("--power", metavar="POWER", help="Whom to advise.")],
+    deal: Annotated[
+        str | None,
+        typer.Option(metavar="TEXT", help="An offer to weigh, in L1 or, with --with, in English."),
+    ] = None,
+    partner: Annotated[
+        str | None,
+        typer.Option(
+            "--with", metavar="POWER", help='Who makes the offer: the "I" of its English.'
+        ),
+    ] = None,
+    phase: PhaseOption = None,
+    game: GameOption = None,
+    map_name: MapOption = "standard",
+    player: Annotated[
+        str, typer.Option(metavar="NAME|FILE.toml", help="The personality or settings that advise.")
+    ] = "gbdi",
+    effort: EffortOption = Effort.STANDARD,
+    seed: SeedOption = 0,
+    out: PageOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Give the best orders, the threats and the deals worth proposing, and draw them on a map."""
+    with plain_errors(), without_collection():
+        from bots.analysis.briefing import briefing
+        from bots.analysis.counsel import counsel, read_offer, read_subject, settings_of
+        from bots.analysis.pages import advice_page
+        from bots.lineup import find_power
+        from bots.replay import replay_to, turns_of
+        from gbdi_agent import advice
+        from planner.errors import InputError
+
+        saved, settings = read_subject(position, map_name, game, phase), settings_of(player)
+        power = find_power(power, saved.board.powers)
+        episodes = replay_to(saved, phase, viewer=power)
+        present = episodes[-1]
+        if not present.position.is_alive(power):
+            raise InputError(f"{power} has no units or centres in {present.position.phase}")
+        if partner and not deal:
+            raise InputError("--with goes with --deal")
+        offer = read_offer(deal, present.opening, power, partner) if deal else None
+        path = page_path(out, "advice.html", as_json)
+        compile_kernel()
+        turns = turns_of(episodes, power)
+        given = advice.advise(power, turns, settings, effort.value, seed or 0, offer)
+        document = counsel(present, power, given, offer)
+        typer.echo(json.dumps(document) if as_json else briefing(document))
+        if path:
+            path.write_text(advice_page(document, present), encoding="utf-8")
+            note(f"\nThe map is in {path}")
