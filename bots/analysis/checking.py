@@ -29,7 +29,9 @@ def load_properties(paths: Iterable[Path]) -> dict[str, Property]:
     properties: dict[str, Property] = {each.__name__: each for each in PROPERTIES}
     for path in paths:
         if not path.is_file() or path.suffix != ".py":
-            raise InputError(f"no Python file {path}")
+            raise InputError(
+                f"no file {path}" if path.suffix == ".py" else f"{path} must end in .py"
+            )
         try:
             module = load_module(path)
         except SyntaxError as error:

@@ -51,6 +51,7 @@ def analyse(
     with plain_errors():
         from bots.analysis.checking import load_properties
         from bots.analysis.report import Report
+        from bots.engines.engine import printable
 
         path = page_path(out, "analysis.html", as_json)
         report = Report(load_properties(properties or ()), has_page=path is not None)
@@ -58,7 +59,7 @@ def analyse(
         for study in islice(report.read(records, game), games):
             _tell(study)
         for problem in report.unreadable:
-            note(f"Error: {problem}")
+            note(f"Error: {printable(problem)}")
         if report.games and path:
             path.write_text(report.page(), encoding="utf-8")
             note(f"Wrote {path}")

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from bots.local.referee import play_game
+from tests.analysis.support import SEATS, SEED
 from tests.helpers import spec_for
 
 
@@ -10,7 +11,7 @@ from tests.helpers import spec_for
 def played(tmp_path_factory):
     """The record of two years among agents."""
     path = tmp_path_factory.mktemp("played") / "game.json"
-    play_game(spec_for("FRANCE=cautious, gbdi", until=1902, seed=3), path)
+    play_game(spec_for(SEATS, until=1902, seed=SEED), path)
     return path
 
 

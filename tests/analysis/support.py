@@ -10,6 +10,8 @@ from bots.cli import app
 from negotiation import l1
 from planner import Position
 
+SEATS, SEED = "FRANCE=cautious, gbdi", 3
+"""Of the `played` record."""
 PEACE = "Agree([FRANCE, GERMANY], peace([FRANCE, GERMANY]))"
 SIGNING = [f"propose(FRANCE, [GERMANY], {PEACE})", f"accept(GERMANY, [FRANCE], {PEACE})"]
 

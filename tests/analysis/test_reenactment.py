@@ -6,7 +6,7 @@ from bots.local.reenactment import Past
 from bots.local.referee import Entrant, GameSpec, play_game
 from gbdi_agent import Agent, Player
 from planner.board import load_board
-from tests.analysis.support import PEACE, SIGNING, gbdi, saved_as, scripted
+from tests.analysis.support import PEACE, SEED, SIGNING, gbdi, saved_as, scripted
 
 POWERS = load_board("standard").powers
 
@@ -18,7 +18,7 @@ def play_from(record, out, *options):
 
 
 def test_the_first_phase_and_the_same_seed_give_the_same_game(played, document, tmp_path):
-    _, again = play_from(played, tmp_path, "--phase", "s1901m", "--seed", 3, "--until", 1901)
+    _, again = play_from(played, tmp_path, "--phase", "s1901m", "--seed", SEED, "--until", 1901)
     assert again["gbdi"]["seats"] == document["gbdi"]["seats"]
     for part in "orders", "messages":
         assert [p[part] for p in again["phases"][:2]] == [p[part] for p in document["phases"][:2]]

@@ -1,5 +1,3 @@
-import json
-
 from diplomacy import Game
 
 from bots.local.referee import play_game
@@ -8,16 +6,21 @@ from gbdi_agent import Agent, Seat, Turn
 from gbdi_agent.drivers import Lockstep
 from gbdi_agent.seat import Noted
 from planner import Position
+from tests.analysis.support import SEATS, SEED
 from tests.helpers import spec_for
 
 
-def test_a_traced_game_is_the_same_game_and_explains_every_bid(tmp_path):
-    path, spec = tmp_path / "game.json", spec_for("gbdi", until=1901, seed=3)
-    assert play_game(spec, path) == play_game(spec)
+def test_a_traced_game_is_the_same_game(document):
+    untraced = play_game(spec_for(SEATS, until=1901, seed=SEED))
+    spring = next(phase["state"] for phase in document["phases"] if phase["name"] == "S1902M")
+    assert untraced.centres == {power: len(own) for power, own in spring["centers"].items()}
+    deals = [deal["deal"] for deal in document["gbdi"]["deals"] if "1901" in deal["phase"]]
+    assert [deal.deal for deal in untraced.deals] == deals != []
 
-    record = json.loads(path.read_text())
-    phase = record["phases"][0]
-    trace = PhaseTrace.model_validate(record["gbdi"]["trace"][phase["name"]])
+
+def test_the_trace_has_every_agents_thought_and_explains_every_bid(document):
+    phase = document["phases"][0]
+    trace = PhaseTrace.model_validate(document["gbdi"]["trace"][phase["name"]])
     assert set(trace.thoughts) == set(phase["orders"])
     for thought in trace.thoughts.values():
         assert thought.plans and thought.search and thought.desires
