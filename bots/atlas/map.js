@@ -79,8 +79,13 @@ export class GameMap {
       for (const unit of own) this.#drawUnit(unit, power);
     }
     const layer = this.#cleared("orders");
-    for (const [power, own] of Object.entries(orders)) {
-      for (const order of (own ?? []).filter((text) => text !== "WAIVE").map(parseOrder)) {
+    for (const power of Object.keys({ ...state.units, ...orders })) {
+      const given = (orders[power] ?? []).filter((text) => text !== "WAIVE").map(parseOrder);
+      // A unit without orders holds, which is worth drawing if it failed to.
+      const ousted = (state.units[power] ?? [])
+        .filter((unit) => results[unit]?.includes("dislodged"))
+        .filter((unit) => given.every((order) => order.unit !== unit));
+      for (const order of [...given, ...ousted.map(parseOrder)]) {
         const remarks = (results[order.unit] ?? []).filter(Boolean);
         const failed = order.action !== "D" && remarks.length > 0;
         this.#drawOrder(layer, order, this.#chart.colours[power], failed);

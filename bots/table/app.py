@@ -16,11 +16,12 @@ from starlette.exceptions import HTTPException as HttpError
 
 from bots import atlas
 from bots.local.referee import DEFAULT_YEARS
+from bots.table import seat_routes
 from bots.table.gate import Gate
 from bots.table.hall import Hall, NoSuchGameError
 from bots.table.limits import MAX_REQUEST_BYTES, LimitError
 from bots.table.records import record_of
-from bots.table.seat_routes import bearer, download, seat_routes
+from bots.table.seat_routes import bearer, download
 from bots.table.setup import Setup
 from gbdi_agent.settings import EFFORTS
 from planner.board import Board, load_board
@@ -41,12 +42,13 @@ def create_app(hall: Hall, workers: int, public_origin: str | None) -> FastAPI:
         hall.close()
 
     app = FastAPI(lifespan=lifespan, openapi_url=None, max_body_size=MAX_REQUEST_BYTES)
+    app.state.hall = hall
     app.add_middleware(GZipMiddleware, compresslevel=5)
     app.add_middleware(Gate, public_origin=public_origin)
     for kind in InputError, NoSuchGameError, RequestValidationError, HttpError:
         app.add_exception_handler(kind, _refusal)
     app.include_router(_lobby_routes(hall, public_origin))
-    app.include_router(seat_routes(hall))
+    app.include_router(seat_routes.router)
 
     @app.get("/seat")
     async def seat_page() -> Response:

@@ -39,3 +39,11 @@ class Rate:
             limit = f"{times.maxlen} {self._what} a minute"
             raise LimitError(f"over the limit of {limit}; try again in {math.ceil(wait)} s")
         times.append(now)
+
+
+class Allowance:
+    """One seat's rates."""
+
+    def __init__(self) -> None:
+        self.requests = Rate(REQUESTS_A_MINUTE, "requests")
+        self.messages = Rate(MESSAGES_A_MINUTE, "messages")

@@ -107,7 +107,7 @@ class Press:
         """A bot that is seated afresh does not know what it had proposed."""
         game = self._game
         for message, _ in game.round.talks.open:
-            if message.sender not in game.people:
+            if message.sender in game.bots:
                 withdrawal = Message(
                     Act.WITHDRAW, message.sender, message.recipients, message.phase
                 )
@@ -140,10 +140,9 @@ class Press:
         game, deadline = self._game, self._game.progress.deadline
         if message.sender != person:
             raise InputError(f"you cannot speak as {message.sender}")
-        binds_a_bot = message.act in (Act.PROPOSE, Act.ACCEPT) and not (
-            set(message.parties) <= set(game.people)
-        )
-        if binds_a_bot and deadline and deadline - time.time() < _LAST_WORD_SECONDS:
+        is_late = deadline is not None and deadline - time.time() < _LAST_WORD_SECONDS
+        binds = message.act in (Act.PROPOSE, Act.ACCEPT)
+        if is_late and binds and set(message.parties) & set(game.bots):
             raise InputError("it is too late in the phase to sign a deal")
         if game.round.talks.after(message)[1] is Effect.VOID:
             raise InputError(_TOO_LATE)
@@ -190,7 +189,7 @@ class Press:
         if effect is Effect.VOID:
             return False
         self._pass_on(message)
-        if message.sender not in game.people:
+        if message.sender in game.bots:
             self._english.write(message, before)  # It keeps track of the bot's questions.
         kind = "notice" if effect is Effect.NOTICE else message.act.value
         key = key_of(message.deal, message.parties) if message.deal else ""
@@ -217,7 +216,7 @@ class Press:
         self._game.add_message(message)
         is_awaited = message.act is Act.PROPOSE and message.sender in self._game.people
         for power in message.recipients:
-            if power not in self._game.people:
+            if power in self._game.bots:
                 self._company.deliver(power, message, message.sender if is_awaited else None)
 
     def _post(self, letter: Letter) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from itertools import zip_longest
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,6 +18,9 @@ from bots.table.game import Game
 from bots.table.rounds import Round
 from planner.errors import InputError
 
+_WRITER = ThreadPoolExecutor(1)
+"""Writing a record reads all its press again. Several at once would slow everyone's clicks."""
+
 
 def result_of(game: Game) -> GameResult:
     ending = game.progress.ending
@@ -29,7 +33,7 @@ async def record_of(game: Game, person: str | None) -> bytes:
     """With a `person`, it has only the press and the deals that the person was a party to."""
     if not game.progress.ending:
         raise InputError("the record can be downloaded once the game is over")
-    return await asyncio.to_thread(_write, game, game.stored_rounds(), person)
+    return await asyncio.wrap_future(_WRITER.submit(_write, game, game.stored_rounds(), person))
 
 
 def _write(game: Game, rounds: list[tuple[dict[str, Any], list[str]]], person: str | None) -> bytes:

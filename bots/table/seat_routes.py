@@ -1,22 +1,14 @@
 """What a seat's link lets a person see and do. Its token comes as a bearer, never in a URL."""
 
 import asyncio
-from collections import defaultdict
 from contextlib import suppress
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Depends, Header, Response, WebSocket, WebSocketDisconnect
+from fastapi import APIRouter, Depends, Header, Request, Response, WebSocket, WebSocketDisconnect
 from pydantic import BaseModel, Field
 
 from bots.table.hall import Hall, NoSuchGameError
-from bots.table.limits import (
-    MAX_REQUEST_TEXT,
-    MAX_STREAMS,
-    MAX_TERMS,
-    MESSAGES_A_MINUTE,
-    REQUESTS_A_MINUTE,
-    Rate,
-)
+from bots.table.limits import MAX_REQUEST_TEXT, MAX_STREAMS, MAX_TERMS
 from bots.table.records import record_of
 from bots.table.table import Table
 from bots.table.terms import Term
@@ -26,6 +18,8 @@ from negotiation.messages import Act
 _GREETING_SECONDS = 10.0
 _REFUSED = 4000
 """The code that closes a stream which the page should not open again."""
+
+router = APIRouter(prefix="/api/seat")
 
 
 class Action(BaseModel, str_max_length=MAX_REQUEST_TEXT):
@@ -66,82 +60,88 @@ def download(name: str, record: bytes) -> Response:
     return Response(record, headers=disposition, media_type="application/json")
 
 
-def seat_routes(hall: Hall) -> APIRouter:
-    router = APIRouter(prefix="/api/seat")
-    requests: dict[str, Rate] = defaultdict(lambda: Rate(REQUESTS_A_MINUTE, "requests"))
-    messages: dict[str, Rate] = defaultdict(lambda: Rate(MESSAGES_A_MINUTE, "messages"))
-    downloading = asyncio.Lock()
+async def _seated(request: Request, token: Annotated[str, Depends(bearer)]) -> tuple[Table, str]:
+    hall: Hall = request.app.state.hall
+    table, person = hall.seat(token)
+    table.allowances[person].requests.count()
+    return table, person
 
-    async def seated(token: Annotated[str, Depends(bearer)]) -> tuple[Table, str]:
-        seat = hall.seat(token)
-        requests[token].count()
-        return seat
 
-    async def speaking(token: Annotated[str, Depends(bearer)]) -> tuple[Table, str]:
-        seat = await seated(token)
-        messages[token].count()
-        return seat
+Seated = Annotated[tuple[Table, str], Depends(_seated)]
 
-    @router.post("/orders")
-    async def order(
-        orders: Orders, seat: Annotated[tuple[Table, str], Depends(seated)]
-    ) -> dict[str, dict[str, str]]:
-        table, person = seat
-        with table.acting(orders.phase):
-            return {"refused": table.order(person, orders.text, orders.cancel)}
 
-    @router.post("/ready")
-    async def ready(switch: Switch, seat: Annotated[tuple[Table, str], Depends(seated)]) -> None:
-        table, person = seat
-        with table.acting(switch.phase):
-            table.game.update(person, is_ready=switch.on)
+async def _speaking(seat: Seated) -> tuple[Table, str]:
+    table, person = seat
+    table.allowances[person].messages.count()
+    return seat
 
-    @router.post("/draw")
-    async def vote(switch: Switch, seat: Annotated[tuple[Table, str], Depends(seated)]) -> None:
-        table, person = seat
-        with table.acting(switch.phase):
-            table.game.update(person, votes_draw=switch.on)
 
-    @router.post("/text")
-    async def write(text: Text, seat: Annotated[tuple[Table, str], Depends(speaking)]) -> View:
-        table, person = seat
-        with table.acting(text.phase):
-            deals = table.press.write(person, text.to, text.text)
-            return {"drafts": [draft(table.game, person, deal) for deal in deals]}
+Speaking = Annotated[tuple[Table, str], Depends(_speaking)]
 
-    @router.post("/offer")
-    async def propose(offer: Offer, seat: Annotated[tuple[Table, str], Depends(speaking)]) -> None:
-        table, person = seat
-        with table.acting(offer.phase):
-            table.press.propose(person, offer.to, offer.terms, offer.instead_of)
 
-    @router.post("/answer")
-    async def reply(answer: Answer, seat: Annotated[tuple[Table, str], Depends(speaking)]) -> None:
-        table, person = seat
-        with table.acting(answer.phase):
-            table.press.answer(person, answer.key, Act(answer.act))
+@router.post("/orders")
+async def order(orders: Orders, seat: Seated) -> View:
+    table, person = seat
+    with table.acting(orders.phase):
+        return {"refused": table.order(person, orders.text, orders.cancel)}
 
-    @router.get("/record")
-    async def record(seat: Annotated[tuple[Table, str], Depends(speaking)]) -> Response:
-        table, person = seat
-        async with downloading:
-            name = f"game-{table.game.number}-{person.lower()}.json"
-            return download(name, await record_of(table.game, person))
 
-    @router.websocket("/stream")
-    async def stream(socket: WebSocket) -> None:
-        """The page sends its token, and from then on only listens."""
-        await socket.accept()
-        with suppress(WebSocketDisconnect, TimeoutError):
-            greeting = await asyncio.wait_for(socket.receive(), _GREETING_SECONDS)
-            if greeting["type"] == "websocket.disconnect":
-                return
-            try:
-                await _follow(socket, *hall.seat(greeting.get("text") or ""))
-            except NoSuchGameError as error:
-                await socket.close(_REFUSED, str(error))
+@router.post("/ready")
+async def ready(switch: Switch, seat: Seated) -> None:
+    table, person = seat
+    with table.acting(switch.phase):
+        table.game.update(person, is_ready=switch.on)
 
-    return router
+
+@router.post("/draw")
+async def vote(switch: Switch, seat: Seated) -> None:
+    table, person = seat
+    with table.acting(switch.phase):
+        table.game.update(person, votes_draw=switch.on)
+
+
+@router.post("/text")
+async def write(text: Text, seat: Speaking) -> View:
+    table, person = seat
+    with table.acting(text.phase):
+        deals = table.press.write(person, text.to, text.text)
+        return {"drafts": [draft(table.game, person, deal) for deal in deals]}
+
+
+@router.post("/offer")
+async def propose(offer: Offer, seat: Speaking) -> None:
+    table, person = seat
+    with table.acting(offer.phase):
+        table.press.propose(person, offer.to, offer.terms, offer.instead_of)
+
+
+@router.post("/answer")
+async def reply(answer: Answer, seat: Speaking) -> None:
+    table, person = seat
+    with table.acting(answer.phase):
+        table.press.answer(person, answer.key, Act(answer.act))
+
+
+@router.get("/record")
+async def record(seat: Speaking) -> Response:
+    table, person = seat
+    name = f"game-{table.game.number}-{person.lower()}.json"
+    return download(name, await record_of(table.game, person))
+
+
+@router.websocket("/stream")
+async def stream(socket: WebSocket) -> None:
+    """The page sends its token, and from then on only listens."""
+    hall: Hall = socket.app.state.hall
+    await socket.accept()
+    with suppress(WebSocketDisconnect, TimeoutError):
+        greeting = await asyncio.wait_for(socket.receive(), _GREETING_SECONDS)
+        if greeting["type"] == "websocket.disconnect":
+            return
+        try:
+            await _follow(socket, *hall.seat(greeting.get("text") or ""))
+        except NoSuchGameError as error:
+            await socket.close(_REFUSED, str(error))
 
 
 async def _follow(socket: WebSocket, table: Table, person: str) -> None:

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 
 from bots.table.company import Company
 from bots.table.game import Ending, Game
+from bots.table.limits import Allowance
 from bots.table.press import Press
 from bots.table.rounds import Round
 from bots.table.setup import Roster
@@ -32,6 +33,7 @@ class Table:
         self.game = game
         self.company = Company(game, roster, worker)
         self.press = Press(game, self.company)
+        self.allowances = {person: Allowance() for person in game.people}
         self.watchers: dict[asyncio.Event, str] = {}
         """Each open page's person, by the event that tells it of a change."""
         self.is_closed = False

@@ -6,7 +6,7 @@ import re
 from diplomacy.utils.export import from_saved_game_format
 from playwright.sync_api import expect
 
-from tests.table.harness import GOOD_OFFER, PATIENCE
+from tests.table.harness import GOOD_OFFER, PATIENCE, Client, finish_phase
 from tests.table.players import SUPPORT
 
 expect.set_options(timeout=1000 * PATIENCE)
@@ -241,6 +241,14 @@ def test_a_turn_on_a_phone(server, new_page):
     for tab in "Talk", "Deals", "Powers":
         turkey.click(tab)
         assert page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
+
+
+def test_a_person_who_comes_back_sees_the_results_that_they_missed(server, page):
+    token = server.create(FRANCE="person")["tokens"]["FRANCE"]
+    Person(page, f"{server.url}/seat#{token}")
+    page.goto("about:blank")
+    finish_phase(Client(server, token))
+    Person(page, f"{server.url}/seat#{token}").sees("#phase", "Spring 1901 moves: results")
 
 
 def test_the_hosts_page_hands_out_links_and_deletes_games(server, page):

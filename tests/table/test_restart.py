@@ -1,8 +1,12 @@
 """Games outlive the server's process, and the bots' too."""
 
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
 import psutil
 
-from tests.table.harness import GOOD_OFFER, PATIENCE, PLAYERS, Server, finish_phase
+from tests.table.harness import GOOD_OFFER, PATIENCE, PLAYERS, Client, Server, finish_phase
 
 
 def test_after_kill_9_games_resume_with_all_that_was_acknowledged(tmp_path):
@@ -52,3 +56,16 @@ def test_after_kill_9_games_resume_with_all_that_was_acknowledged(tmp_path):
         italy.until(lambda: len(italy.said("reject", "AUSTRIA")) > refusals)
         finish_phase(italy)
         assert len(italy.history[1]["orders"]["AUSTRIA"]) == 3
+
+
+def test_a_game_stored_in_format_1_resumes(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "table.db")) as database:
+        database.executescript(Path(__file__).with_name("format-1.sql").read_text())
+    with Server(tmp_path) as server:
+        austria, france = Client(server, "austria"), Client(server, "france")
+        assert france.own["orders"] == ["A PAR - BER"] and france.said("kept", "AUSTRIA")
+        (offer,) = (each for each in austria.own["proposals"] if each["sender"] == "FRANCE")
+        austria.act("answer", key=offer["key"], act="accept")
+        finish_phase(austria, france)
+        assert france.history[1]["orders"]["AUSTRIA"] == ["A VIE S A PAR - BER"]
+        assert "crash" not in server.log

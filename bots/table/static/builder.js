@@ -150,7 +150,7 @@ export function builderCard() {
       ),
     ),
     h(
-      "div.row",
+      "div.row.adders",
       unitChooser(),
       zone
         ? button("Zone done", closeZone, { "aria-pressed": true })

@@ -118,6 +118,6 @@ function pastCards(played) {
 export function renderOrders() {
   $("order-form").hidden = ui.past !== null || !ordersOwed() || Boolean(game.board.ending);
   const example = legalOrders(me()).find((order) => order.action !== "H" && order.action !== "D");
-  $("order-text").placeholder = `Or type orders${example ? `: ${example.text.toLowerCase()}` : ""}`;
+  $("order-text").placeholder = `Or type: ${example?.text.toLowerCase() ?? "orders"}`;
   fill($("orders"), ui.past === null ? presentCards() : pastCards(game.history[ui.past]));
 }

@@ -1,7 +1,7 @@
 // Giving an order by clicking. Each choice narrows the legal orders, until one is left.
 
 import { provinceOf } from "./map.js";
-import { button, h } from "./dom.js";
+import { $, button, h } from "./dom.js";
 import { addOrder } from "./builder.js";
 import { act, game, legalOrders, me, myOrders, ui, update } from "./state.js";
 import { nameOf, unitName } from "./words.js";
@@ -48,9 +48,13 @@ function choose(picked) {
   if (orders.length !== 1 || !(name === "" || (name === "text" && order.action !== "B"))) {
     return update({ picked });
   }
+  const wasByButton = $("prompt").contains(document.activeElement);
   if (ui.draft) addOrder(order);
   else act("orders", { text: order.text });
-  return update({ picked: {}, refused: [] });
+  update({ picked: {}, refused: [] });
+  // The buttons have gone, so the keyboard carries on from where the order is listed.
+  const listed = ui.draft ? "#builder .adders select" : `[data-place="${picked.province}"] button`;
+  if (wasByButton) document.querySelector(listed)?.focus({ preventScroll: true });
 }
 
 /** Starts an order in a province, with the likeliest action already chosen. */

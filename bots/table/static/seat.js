@@ -2,7 +2,7 @@
 
 import { follow, request } from "./api.js";
 import { renderDeals } from "./deals.js";
-import { $, button, capitalised, fill, h } from "./dom.js";
+import { $, button, capitalised, fill, h, stored } from "./dom.js";
 import { renderHeader, step } from "./header.js";
 import { renderOrders, setUpOrders } from "./orders.js";
 import { pickByKey } from "./picker.js";
@@ -13,6 +13,7 @@ import { openConversation, renderTalk, setUpTalk, unread } from "./talk.js";
 import { nameOf, phaseName } from "./words.js";
 
 const PANELS = { orders: renderOrders, talk: renderTalk, deals: renderDeals, powers: renderPowers };
+const phasesSeen = stored(`gbdi phases ${token.slice(0, 8)}`, null);
 
 function openTab(tab) {
   if (tab !== "talk") return update({ tab, draft: null, picked: {}, pointed: null });
@@ -35,7 +36,7 @@ function render() {
   };
   const label = (tab) => (tab === "orders" && ui.past !== null ? "Results" : capitalised(tab));
   const tabs = Object.keys(PANELS).map((tab) =>
-    button([label(tab), badges[tab]], () => openTab(tab), { "aria-current": tab === ui.tab }),
+    button([label(tab), " ", badges[tab]], () => openTab(tab), { "aria-current": tab === ui.tab }),
   );
   fill($("tabs"), tabs);
   document.title = `${news ? `(${news}) ` : ""}${nameOf(me())}, ${phaseName(game.board.phase)}`;
@@ -65,20 +66,31 @@ async function setUp() {
 }
 
 function onNews({ history = [], entries = [], now, ...parts }, isFirst) {
-  const [isNew, played] = [!game.setup, game.history.length];
+  const isNew = !game.setup;
+  const known = isNew ? (phasesSeen.get() ?? history.length) : game.history.length;
   Object.assign(game, parts, {
     history: isFirst ? history : [...game.history, ...history],
     entries: isFirst ? entries : [...game.entries, ...entries],
     skew: now - Date.now() / 1000,
   });
   $("notice").hidden = true;
-  if (isNew) return setUp();
-  if (game.history.length === played) return update();
-  // A phase has ended. The results of moves stay on show while others' retreats and builds go by.
+  if (isNew || game.history.length > known) phasesSeen.set(game.history.length);
+  if (isNew) setUp();
+  update(game.history.length > known ? afterPhases(known) : {});
+}
+
+/** New results come first. Those of moves stay on show while others' retreats and builds go by. */
+function afterPhases(known) {
   const moves = game.history.findLastIndex(({ name }) => name.endsWith("M"));
-  const fresh = { picked: {}, draft: null, suggestions: [], refused: [], cautioned: null };
-  const past = moves >= played ? moves : (ui.past ?? played);
-  return update({ ...fresh, past, tab: $("talk-text").value ? ui.tab : "orders" });
+  return {
+    past: moves >= known ? moves : (ui.past ?? known),
+    tab: $("talk-text").value ? ui.tab : "orders",
+    picked: {},
+    draft: null,
+    suggestions: [],
+    refused: [],
+    cautioned: null,
+  };
 }
 
 function onTrouble(text) {

@@ -29,6 +29,8 @@ const drawn = {};
 
 export function setUpStage() {
   map = new GameMap($("map"), game.chart);
+  map.svg.setAttribute("role", "img");
+  map.svg.setAttribute("aria-label", "The board. The Orders panel offers the same choices.");
   zoom = new Zoom(map.svg, (element) =>
     click(element.closest("[data-province]")?.dataset.province),
   );

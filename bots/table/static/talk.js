@@ -145,7 +145,7 @@ export function renderTalk() {
     $("partners"),
     others().map((power) => {
       const badge = unread(power) || (awaitsMe(power) && "offer");
-      const label = [powerTag(power), badge && h("span.badge", badge)];
+      const label = [powerTag(power), " ", badge && h("span.badge", badge)];
       return button(label, () => openConversation(power), { "aria-pressed": power === partner });
     }),
   );
