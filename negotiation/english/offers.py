@@ -30,6 +30,7 @@ _COURTEOUS = pattern(
 )
 _SAME = pattern(r"you (will |can )?do (same|too|likewise)|you (do|will) not( either)?")
 _REPORTED = pattern(r"(asked|asking|asks|said|says|knows|not know|not sure)( me)?$")
+_OFFERS = pattern(r"(can|could|would) you|i am (happy|willing) to")
 _PROPOSES = pattern(r"i (propose|suggest)")
 
 
@@ -105,6 +106,7 @@ def _read(
             # "Next turn, ..." puts off what follows it.
             is_put_off |= not wish and not clause.places and is_later(clause, scene.position.phase)
             scene = scene._replace(
+                is_offering=bool(_OFFERS.search(clause.text)),
                 topic=[scene.topic, *clause.places][-1],
                 actor=next(filter(None, map(scene.power, clause.words)), scene.actor),
             )

@@ -185,6 +185,8 @@ def _stands_alone(order: OrderWish, subject: Subject, clause: Clause, scene: Sce
     is_of_a_unit = subject.unit and subject.lead[-1:] not in (("would",), ("could",), ("can",))
     if SUGGESTS.search(" ".join(subject.lead if is_of_a_unit or not subject.power else before)):
         return True
+    if "and" in clause.links and not subject.power and scene.is_offering:
+        return True
     is_supposed, is_willing = "if" in clause.links, bool(_WILLING.intersection(before))
     is_command = is_asked and (not subject.power or subject.lead in (("have",), ("use",)))
     is_command &= {"do", "not", "now", "then", "maybe"}.issuperset(subject.between)

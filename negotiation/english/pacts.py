@@ -14,7 +14,7 @@ from negotiation.english.clauses import (
     vocabulary,
 )
 from negotiation.english.terms import end_of, is_later
-from negotiation.english.wishes import HEDGES, POLITE, REPORTS, Bounce, Later, Scene, Term, Wish
+from negotiation.english.wishes import POLITE, REPORTS, Bounce, Later, Scene, Term, Wish
 from negotiation.messages import Alliance, Dmz, Names, Not, Peace, Predicate
 from planner.orders import Phase
 
@@ -54,7 +54,8 @@ _INVITES = pattern(
     r"|would be (good|great|nice|best|ideal|wise|beneficial|fine)|makes? sense|works"
     r"|(good|great|nice) idea"
     r"|is (fine|good|ok)|(good|ok|fine|cool) with|sounds? good|why (do )?not"
-    r"|care (to|for)|fancy|in favour of|would benefit|not hurt|reasonable|hop(e|ing) (for|to)"
+    r"|care (to|for)|fancy|in favour of|would benefit|agreed (on|to)"
+    r"|not hurt|reasonable|hop(e|ing) (for|to)"
     r"|(i|we) will (keep|leave|stay|dmz)"
 )
 _PLAIN = vocabulary(
@@ -74,6 +75,9 @@ _DISLIKES = vocabulary(
     "not no never was were has had over broken violated bad silly dumb stupid pointless him them"
 )
 _PURPOSES = vocabulary("to as that which until")
+_FORECASTS = vocabulary("will would can could going might may probably likely get hope hoping")
+_ASIDES = {False: {"if", "or", "("}, True: {"if", "or", "(", "and"}}
+"""Links after which a pact that invites nobody is a passing mention: any pact, and a peace."""
 _GAP = "_"
 """Stands in for the words that name the pact."""
 _REACH, _VERDICT_LENGTH, _MOST_UNKNOWN = 12, 5, 3
@@ -100,12 +104,21 @@ def pact_wish(clause: Clause, scene: Scene) -> Wish | None:
     is_asked &= words[0] not in ("what", "when", "where", "who", "which", "are")
     is_invited = bool(_INVITES.search(text)) or is_asked
     is_short = is_known and not {"is", "are", "our", "have"}.intersection(others)
-    if not (is_invited or is_short):
+    if not (is_invited or is_short or _is_likely(want, others, len(unknown), clause)):
         return None
     if is_later(clause._replace(words=tuple(text.split())), now):
         return Wish(Later())
-    is_plain = is_exact and is_known and not HEDGES.intersection(others)
-    return Wish(want, is_plain, stands_alone=is_invited or not clause.links & {"if", "and", "or"})
+    is_plain = is_exact and is_known and (is_invited or is_short)
+    return Wish(want, is_plain, stands_alone=is_invited or not clause.links & _ASIDES[is_loose])
+
+
+def _is_likely(want: Term | Bounce, others: Sequence[str], unknown: int, clause: Clause) -> bool:
+    """Nothing invites the reader, but a zone or a bounce in a named place is worth asking about."""
+    if not clause.places:
+        return False
+    if isinstance(want, Bounce):
+        return unknown <= _MOST_UNKNOWN and not _FORECASTS.intersection(others)
+    return "dmz" in clause.words and unknown <= 2 * _MOST_UNKNOWN
 
 
 def _is_not_on_offer(words: Sequence[str], scene: Scene) -> bool:

@@ -14,7 +14,7 @@ SURE = vocabulary(
     " want need going promise agree offer propose down up for open interested in ok with fine ready"
     " prepared more than about then now instead even either give lend provide some help have get"
     " use appreciate your my were kind enough as so rather at least all of course guys count on"
-    " comfortable free"
+    " comfortable free cool"
 )
 """What may stand between a subject and its verb in a plain offer."""
 _MODALS = vocabulary("can could would will")

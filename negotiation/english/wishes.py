@@ -12,7 +12,8 @@ from planner.orders import Action
 from planner.position import Position
 
 HEDGES = vocabulary(
-    "maybe perhaps might may probably possibly potentially likely hopefully try think thinking"
+    "maybe perhaps might may probably possibly potentially likely hopefully try trying"
+    " think thinking"
     " guess suppose assume hope hoping prefer plan planning intend consider hear seems"
 )
 REPORTS = vocabulary(
@@ -27,7 +28,7 @@ POLITE = pattern(
     r"(how|what) about|how (do|would) you feel( about)?|what (do|would) you (say|think)"
     r"|why (do )?not( you| we)?|(i )?was (thinking|wondering|hoping)|(may|can) i (suggest|ask)"
     r"|(i )?wanted to (ask|see|propose|suggest|offer|check)|i thought(?= (we|you|i) (could|might))"
-    r"|no (problem|worries)|were (willing|interested|able|open|up)"
+    r"|^agreed (on|to)|no (problem|worries)|were (willing|interested|able|open|up)"
 )
 """Ways to open an offer that hold some of those words."""
 
@@ -41,6 +42,8 @@ class Scene(NamedTuple):
     parties: Names
     is_suggesting: bool = False
     """The letter has so far said "I propose" or the like, so its orders are on offer."""
+    is_offering: bool = False
+    """The clause before asks or offers, as in "can you do me a favour and ..."."""
     topic: str = ""
     """The place last named, which "there" would mean."""
     actor: str = ""

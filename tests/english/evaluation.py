@@ -52,14 +52,15 @@ def sample_ids(letters):
 
 
 def keyword_ids(letters):
-    """Messages that mention a deal, and are in neither of the other sets."""
+    """The messages that mention a deal and are in neither of the other sets, in two lots."""
     others = {*press_ids(letters), *sample_ids(letters)}
     usable = [
         key
         for key, (letter, at) in letters.items()
         if at.phase.is_movement and KEYWORDS.search(letter.text) and key not in others
     ]
-    return random.Random(SAMPLE_SEED).sample(usable, KEYWORD_SAMPLE_SIZE)
+    first = random.Random(SAMPLE_SEED).sample(usable, KEYWORD_SAMPLE_SIZE)
+    return first, [key for key in usable if key not in first]
 
 
 def proposal_in(letter, position):
@@ -133,7 +134,8 @@ def main(half):
     letters, labels = letters_of(half), labels_of(half)
     sets = {"press.jsonl": press_ids(letters)}
     if half == "held-out":
-        sets |= {"random": sample_ids(letters), "keywords": keyword_ids(letters)}
+        sets["random"] = sample_ids(letters)
+        sets["keywords, first lot"], sets["keywords, second lot"] = keyword_ids(letters)
     for name, ids in sets.items():
         results = list(outcomes(ids, letters, labels))
         print(f"{name}: {len(ids)} messages")
