@@ -40,6 +40,7 @@ from planner.position import Position
 
 MAX_MESSAGE_BYTES = 64 * 2**20
 _PING_SECONDS = 20
+_GARBLED = json.JSONDecodeError, RecursionError, LookupError, TypeError, AttributeError
 _FINISHED = "completed", "canceled"
 
 
@@ -310,6 +311,6 @@ class WebsocketEngine(Engine):
                     self._take(item)
                 else:
                     self._backlog.append(item)
-            except (json.JSONDecodeError, LookupError, TypeError, AttributeError) as error:
+            except _GARBLED as error:
                 raise RefusedError(f"{self._url} is not a diplomacy server: {error!r}") from None
         raise LostError(f"{self._url} closed the connection")

@@ -49,8 +49,12 @@ class Site:
 
     async def file(self, path: str, version: str | None) -> Any:
         """A public file. Only the path is taken from the site's word, and the key is not sent."""
-        address = httpx.URL(path).path.lstrip("/")
-        return self._parse(await self._fetch("GET", address, params={"v": version}))
+        try:
+            # With one slash before it, no path can pass for the address of another host.
+            address = httpx.URL(path="/" + httpx.URL(path).path.lstrip("/"))
+        except httpx.InvalidURL:
+            raise GarbledError(f"{self.url} names a file that cannot be asked for") from None
+        return self._parse(await self._fetch("GET", str(address), params={"v": version}))
 
     async def close(self) -> None:
         await self._client.aclose()
