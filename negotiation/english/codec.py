@@ -42,7 +42,7 @@ class English(Dialect):
         text, position, reader = letter.text.strip(), talks.position, letter.recipients[0]
         if replies.is_automatic(text):
             return Reading()
-        addressed, body = _addressed(text, position.board)
+        addressed, body = _addressed(text, reader, position.board)
         parties = tuple(sorted({letter.sender, *letter.recipients, *addressed}))
         scene = Scene(position, letter.sender, reader, parties)
         conversation = self._conversation(reader, letter.sender, talks)
@@ -73,14 +73,14 @@ class English(Dialect):
         return self._conversations.setdefault((reader, sender), Conversation(reader, sender))
 
 
-def _addressed(text: str, board: Board) -> tuple[Names, str]:
+def _addressed(text: str, reader: str, board: Board) -> tuple[Names, str]:
     """The powers in a heading such as "To France and Italy:", and the text after it."""
     heading, colon, body = text.partition(":")
     if not (colon and heading.startswith("To ")):
         return (), text
-    words = [w for w in gazetteer(board).words(heading)[1:] if w.text not in ("you", ",", "and")]
-    powers = tuple(word.power for word in words)
-    return (powers, body) if all(powers) else ((), text)
+    words = [word for word in gazetteer(board).words(heading)[1:] if word.text not in (",", "and")]
+    powers = tuple(reader if word.text == "you" else word.power for word in words)
+    return (powers, body) if all(powers) and reader in powers else ((), text)
 
 
 def _quoted_answer(text: str, scene: Scene, talks: Talks) -> Message | None:

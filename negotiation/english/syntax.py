@@ -17,6 +17,7 @@ SURE = vocabulary(
     " comfortable free cool"
 )
 """What may stand between a subject and its verb in a plain offer."""
+_BETWEEN = SURE | HEDGES
 _MODALS = vocabulary("can could would will")
 _MOST_STRAYS = 2
 """Unknown words that a guess may pass over to reach the subject."""
@@ -62,18 +63,24 @@ def subject_of(words: Sequence[str], scene: Scene) -> Subject | None:
             return None
         kind = _KINDS.get(unit["kind"] or unit["kind_after"], "")
         return Subject(owner, lead, ["not"] * bool(unit["denial"]), place, kind)
-    start = len(words)
-    while start and (words[start - 1] in SURE | HEDGES or words[start - 1].endswith("ly")):
-        start -= 1
+    start = _after_subject(words)
     # In "give me support", the pronoun is not the subject.
     if start > 1 and words[start - 2] in ("give", "lend", "offer"):
-        return subject_of([*words[: start - 1], *words[start:]], scene)
+        words = [*words[: start - 1], *words[start:]]
+        start = _after_subject(words)
     if start and (power := scene.power(words[start - 1])):
         return Subject(power, words[: start - 1], words[start:])
     is_bare = not POLITE.sub("", " ".join(words)).strip()
     if is_bare or {"ok", "yes", "sure", "hey"}.issuperset(words[:start]):
         return Subject("", words[:start], words[start:])
     return _distant_subject(words, scene)
+
+
+def _after_subject(words: Sequence[str]) -> int:
+    start = len(words)
+    while start and (words[start - 1] in _BETWEEN or words[start - 1].endswith("ly")):
+        start -= 1
+    return start
 
 
 def _distant_subject(words: Sequence[str], scene: Scene) -> Subject | None:

@@ -152,5 +152,5 @@ def test_what_cannot_be_a_deal_is_explained(text, problem):
 def test_long_text_is_refused_and_the_longest_is_read():
     with pytest.raises(DialectError, match="limit of 4000"):
         Chat().hear("peace " * 700)
-    for filler in ("bounce in Bur, ", "Bur-", "into Belgiumm ", "(", "you and ", "if "):
+    for filler in ("bounce in Bur, ", "Bur-", "into Belgiumm ", "(", "you and ", "if ", "lend x "):
         assert Chat().hear(filler * (4000 // len(filler))).message is None
