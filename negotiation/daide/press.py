@@ -1,11 +1,13 @@
-"""DAIDE press, levels 10 to 30, to the message tree and back."""
+"""DAIDE press, levels 10 to 30 and the forms of argument above them, to the tree and back."""
 
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 
+from negotiation.daide import claims
 from negotiation.daide.expressions import Expression, Token, flatten, parse, render
 from negotiation.daide.spelling import spelling_of
 from negotiation.dialect import Dialect, DialectError, Letter, Reading, Term, conjuncts, terms_of
@@ -22,6 +24,7 @@ from negotiation.messages import (
     Names,
     Not,
     Peace,
+    Pressure,
     all_of,
     atoms,
     predicates,
@@ -43,6 +46,8 @@ _TERMS = {
 }
 """The level at which each keyword enters the language, and what it can say."""
 _ALWAYS_UNDERSTOOD = "PRP", "YES", "REJ", "BWX", "VSS", "DRW"
+_ARGUMENT = "THK", "QRY", "INS"
+"""What a partner's `TRY` must list for it to be argued with."""
 _OPENING = re.compile(r"\s*([A-Z]{3}|prp|yes|rej|bwx|ccl|huh|try)\s*\(\s*+(\w{3}\b|\W|\d|$)")
 """Tokens have three letters, which tells this from a person's "yes (if Italy agrees)"."""
 _ANSWERS = {"YES": Act.ACCEPT, "REJ": Act.REJECT, "BWX": Act.REJECT}
@@ -60,6 +65,12 @@ class Daide(Dialect):
     def __init__(self, level: int = TOP_LEVEL) -> None:
         self._keywords = [word for word, (first, _) in _TERMS.items() if first <= level]
         self.terms = _terms_named(tuple(self._keywords))
+        self._barred = {word for word, first in claims.LEVELS.items() if first > level}
+        self._tried: dict[str, set[Token]] = {}
+        """The tokens that each power has said that it understands."""
+        if self._barred.isdisjoint(_ARGUMENT):
+            self.advanced_terms = frozenset({Term.ARGUMENT})
+            self._keywords += _ARGUMENT
 
     def recognises(self, text: str) -> bool:
         return bool(_OPENING.match(text))
@@ -68,15 +79,22 @@ class Daide(Dialect):
         press = parse(letter.text)
         match press:
             case ("TRY", tuple(tokens)):
-                return Reading(knows=_terms_named(tokens if "PRP" in tokens else ()))
+                self._tried[letter.sender] = set(flatten(tokens))
+                knows = _terms_named(tokens if "PRP" in tokens else ())
+                argues = knows and all(word in tokens for word in _ARGUMENT)
+                return Reading(knows=knows | self.advanced_terms if argues else knows)
             case ("HUH", tuple(quoted)):
                 return self._read_puzzlement(letter, talks, quoted)
             case ("HUH" | "TRY", *_):
                 return Reading()
             case ("PRP", ("DRW",)):
                 return Reading(offers_draw=True)
-            case ("PRP", tuple(offer)):
-                return self._read_proposal(letter, talks, offer)
+            case ("PRP" | "INS" as word, tuple(offer)) if word not in self._barred:
+                return self._read_proposal(letter, talks, press, offer)
+            case ("FCT" | "THK" | "QRY" | "WHY" | "IDK" as word, _) if word not in self._barred:
+                return self._read_argument(letter, talks, press)
+            case ("YES" | "REJ", ("QRY", _)) if "QRY" not in self._barred:
+                return self._read_argument(letter, talks, press)
             case ("YES" | "REJ" | "BWX" as word, tuple(quoted)):
                 answer = _message_about(_ANSWERS[str(word)], quoted, letter, talks)
                 # Where the server has no CCL, a proposer takes its offer back by rejecting it.
@@ -89,26 +107,31 @@ class Daide(Dialect):
 
     def write(self, message: Message, talks: Talks) -> list[str]:
         position = talks.position
+        if message.act is Act.WHY:
+            question = "WHY", _write_proposal(message.deal, position)
+            return [render(question)] if self._all_know({"WHY"}, message) else []
         if not message.act.bargains:
-            return []
+            return self._remark(message, position)
         if message.act is Act.WITHDRAW:
             return [
-                render(("CCL", _write_proposal(proposal.deal, position)))
+                render(("CCL", self._proposal(proposal, position)))
                 for proposal, _ in talks.open
                 if proposal.sender == message.sender
                 if set(proposal.recipients) <= set(message.recipients)
             ]
         if message.act is Act.PROPOSE and (missing := terms_of(message.deal) - self.terms):
             raise DialectError(f"this game's press level has no {min(missing)!s}")
-        proposal = render(_write_proposal(message.deal, position))
-        return [proposal] if message.act is Act.PROPOSE else self.answer(message, talks, proposal)
+        if message.act is Act.PROPOSE:
+            return [*self._appeal(message, position), render(self._proposal(message, position))]
+        return self.answer(message, talks, render(_write_proposal(message.deal, position)))
 
     def answer(self, message: Message, talks: Talks, proposal: str) -> list[str]:
         is_open = any(each.message.deal == message.deal for each in talks.open)
         is_notice = not is_open and any(each.deal == message.deal for each in talks.agreements)
+        appeal = self._appeal(message, talks.position)
         if message.act is Act.REJECT and is_notice:
-            return [self._notice(parse(proposal))]
-        return [_reply(message.act, parse(proposal))]
+            return [*appeal, self._notice(parse(proposal))]
+        return [*appeal, _reply(message.act, parse(proposal))]
 
     def write_draw(self, act: Act) -> list[str]:
         offer = "PRP", ("DRW",)
@@ -124,13 +147,52 @@ class Daide(Dialect):
     def _notice(self, proposal: Expression) -> str:
         return render(("CCL", proposal))
 
-    def _read_proposal(self, letter: Letter, talks: Talks, offer: Expression) -> Reading:
+    def _all_know(self, tokens: set[Token], message: Message) -> bool:
+        known = (self._tried.get(power, set()) - self._barred for power in message.recipients)
+        return all(tokens <= own for own in known)
+
+    def _proposal(self, message: Message, position: Position) -> Expression:
+        """A threat is insisted on, and a reward is a favour owed as a part of the offer."""
+        _, offer = plain = _write_proposal(message.deal, position)
+        if message.point is Pressure.THREAT and self._all_know({"INS"}, message):
+            return "INS", offer
+        if message.point is Pressure.REWARD and self._all_know({"XOY", "AND"}, message):
+            assert isinstance(offer, tuple)
+            parts = offer[1:] if offer[0] == "AND" else (offer,)
+            debts = (claims.debt(message.sender, p, position.board) for p in message.recipients)
+            return "PRP", ("AND", *parts, *debts)
+        return plain
+
+    def _remark(self, message: Message, position: Position) -> list[str]:
+        press = claims.write_remark(message, position) or ()
+        keywords = {token for token, after in pairwise(flatten(press)) if after == "("} - {"(", ")"}
+        return [render(press)] if press and self._all_know(keywords, message) else []
+
+    def _appeal(self, message: Message, position: Position) -> list[str]:
+        """DAIDE's proposals and answers carry no grounds, so a claim is stated before them."""
+        return self._remark(replace(message, act=Act.INFORM, deal=()), position)
+
+    def _read_proposal(
+        self, letter: Letter, talks: Talks, press: Expression, offer: Expression
+    ) -> Reading:
         try:
-            return Reading(_message(Act.PROPOSE, offer, letter, talks.position))
+            message = _message(Act.PROPOSE, offer, letter, talks.position)
         except _NotUnderstoodError as error:
-            return self._puzzled(("PRP", offer), error.part)
+            return self._puzzled(press, error.part)
         except InputError:
-            return Reading(replies=(_reply(Act.REJECT, ("PRP", offer)),))
+            return Reading(replies=(_reply(Act.REJECT, press),))
+        reward = Pressure.REWARD if _without_debts(offer, letter.sender) != offer else None
+        return Reading(replace(message, point=Pressure.THREAT if press[0] == "INS" else reward))
+
+    def _read_argument(self, letter: Letter, talks: Talks, press: Expression) -> Reading:
+        match press:
+            case ("IDK", _):
+                return Reading()
+            case ("WHY", ("PRP" | "INS", _) as quoted):
+                return Reading(_message_about(Act.WHY, quoted, letter, talks))
+        with suppress(DialectError):
+            return Reading(claims.read_remark(press, letter, talks.position))
+        return self._puzzled(press, press)
 
     def _puzzled(self, press: Expression, part: Expression) -> Reading:
         known = (*_ALWAYS_UNDERSTOOD, *self._keywords)
@@ -162,14 +224,28 @@ def _unmarked(press: Expression) -> Expression:
 
 
 def _message(act: Act, offer: Expression, letter: Letter, position: Position) -> Message:
-    deal = (Agree((letter.sender, *letter.recipients), _read_offer(offer, position)),)
+    proposer = letter.sender if act is Act.PROPOSE else ""
+    formula = _read_offer(_without_debts(offer, proposer), position)
+    deal = (Agree((letter.sender, *letter.recipients), formula),)
     return Message(act, letter.sender, letter.recipients, position.phase, deal)
+
+
+def _without_debts(offer: Expression, debtor: str) -> Expression:
+    """The offer without the favours that `debtor`, or anyone if none is named, would owe for it."""
+
+    def is_debt(part: Token | Expression) -> bool:
+        match part:
+            case ("XOY", (power,), _):
+                return debtor[:3] in ("", power)
+        return False
+
+    return tuple(part for part in offer if not is_debt(part)) if offer[:1] == ("AND",) else offer
 
 
 def _message_about(act: Act, quoted: Expression, letter: Letter, talks: Talks) -> Message | None:
     """The message about a quoted proposal, with the deal as the talks have it."""
     match quoted:
-        case ("PRP", tuple(offer)):
+        case ("PRP" | "INS", tuple(offer)):
             try:
                 message = _message(act, offer, letter, talks.position)
             except InputError:

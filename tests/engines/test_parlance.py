@@ -3,6 +3,8 @@
 import random
 
 from bots.engines.daide.framing import Lexicon
+from negotiation import l1
+from negotiation.daide.press import Daide
 from negotiation.dialect import Term
 from tests.engines.harness import Scripted, wait_for
 from tests.engines.servers import random_orders
@@ -71,6 +73,26 @@ def test_a_withdrawal_gets_through_a_server_without_ccl(stand):
     first_seat(stand, server, listener := Stayer())
     server.add_bots("parlance-holdbot", 5)
     wait_for(lambda: [message.act for message in listener.heard] == ["propose", "withdraw"])
+
+
+def test_seats_argue_at_level_130_once_one_has_sent_its_try(stand, monkeypatch):
+    # Offering a solo, which the other seat does not understand, draws its TRY.
+    monkeypatch.setattr(Daide, "write_draw", lambda *_: ["PRP ( SLO ( AUS ) )"])
+    server, speaker, listener = stand.parlance(level=130, years=1), Stayer(), Stayer()
+    speaker.draws = True
+    first_seat(stand, server, speaker)
+    first_seat(stand, server, listener)
+    server.add_bots("parlance-holdbot", 5)
+    wait_for(lambda: Term.ARGUMENT in speaker.fluency.get("ENGLAND", ()))
+    said = [
+        "inform(AUSTRIA, [ENGLAND], attacks(ITALY, ENGLAND))",
+        "question(AUSTRIA, [ENGLAND], attacks(ENGLAND, AUSTRIA))",
+        "propose(AUSTRIA, [ENGLAND], Agree([AUSTRIA, ENGLAND], peace([AUSTRIA, ENGLAND])))"
+        " with threat",
+    ]
+    for text in said:
+        speaker.seat.say(text)
+    wait_for(lambda: list(map(l1.render, listener.heard)) == said)
 
 
 class Stayer(Scripted):
