@@ -13,7 +13,18 @@ from negotiation.english.remarks import Cue, Remarks, remarks_in
 from negotiation.english.wishes import Scene
 from negotiation.english.writing import sentence
 from negotiation.meaning import Agreement
-from negotiation.messages import Act, Claim, Deal, Do, Formula, Message, Point, Pressure, Topic
+from negotiation.messages import (
+    Act,
+    Claim,
+    Deal,
+    Do,
+    Formula,
+    Message,
+    Point,
+    Pressure,
+    Topic,
+    atoms,
+)
 from negotiation.protocol import Effect, ProtocolError, Talks
 
 MAX_HINTS = 2
@@ -131,9 +142,11 @@ class Conversation:
         remark = replies.obstacle(offer.obstacle, scene) if is_stuck else ""
         agrees = bool({Cue.YES, Cue.ACCEPT}.intersection(remarks.cues))
         for proposal in reversed(self._on_offer(talks)):
-            offered, gists = _gist(proposal.deal), list(map(_gist, offer.deals))
-            if offered in gists or (agrees and any(gist <= offered for gist in gists)):
-                return _Sense([proposal.answer(Act.ACCEPT, self.sender)], offer.is_plain, remark)
+            offered, readings = _promises(proposal.deal), list(map(_promises, offer.deals))
+            if offered in readings or (agrees and any(own <= offered for own in readings)):
+                # To repeat a part of an offer is not plainly to take the rest.
+                is_plain = offer.is_plain and offered in readings
+                return _Sense([proposal.answer(Act.ACCEPT, self.sender)], is_plain, remark)
         point = remarks.pressure or remarks.appeal
         proposals = [
             self._message(Act.PROPOSE, talks, scene.parties, d, point) for d in offer.deals
@@ -149,7 +162,7 @@ class Conversation:
                 denial = self._message(Act.INFORM, talks, point=self._question.denial)
                 return _Sense([denial], remarks.is_complete)
             case Cue.NO if on_offer:
-                point = remarks.reason or remarks.appeal
+                point = remarks.reason or (remarks.appeal if remarks.is_complete else None)
                 refusal = on_offer[-1].answer(Act.REJECT, self.sender, point)
                 return _Sense([refusal], not self._question and Cue.YES not in remarks.cues)
             case Cue.WHY if subject := self._last_deal(talks):
@@ -263,9 +276,18 @@ def _chosen(choices: Sequence[Message], sentences: Sequence[Sentence]) -> list[M
         message
         for message in choices
         if len(choices) > 1 and is_place(words[0])
-        if any(isinstance(f, Do) and f.order.province == words[0][1:4] for f in _gist(message.deal))
+        for _, part in _promises(message.deal)
+        if isinstance(part, Do) and part.order.province == words[0][1:4]
     ]
 
 
-def _gist(deal: Deal) -> frozenset[Formula]:
-    return frozenset(conjuncts(*(clause.formula for clause in deal)))
+def _promises(deal: Deal) -> set[tuple[str, Formula]]:
+    """Who promises what, however the deal is put together."""
+    return {
+        (power, part)
+        for clause in deal
+        for part in conjuncts(clause.formula)
+        for atom in atoms(part)
+        for power in ((atom.power,) if isinstance(atom, Do) else atom.powers)
+        if power in clause.bound
+    }

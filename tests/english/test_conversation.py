@@ -71,6 +71,13 @@ def test_a_qualified_yes_signs_nothing(text):
     assert not chat.talks.agreements
 
 
+def test_asking_for_a_part_of_an_offer_does_not_sign_the_whole():
+    chat = offered(PEACE)
+    assert chat.hear("ok, don't attack me").message is None
+    assert chat.hear("please don't attack me").message.act is Act.PROPOSE
+    assert not chat.talks.agreements
+
+
 def test_with_two_offers_open_a_yes_is_asked_about():
     chat = offered(ZONE, PEACE)
     assert "(2) You agree that we both keep the peace." in chat.hear("sure").replies[0]
@@ -149,8 +156,9 @@ def test_claims_and_questions(text, remark):
     "text", ["I think Italy is coming for you", "I won't attack you unless you move to Burgundy"]
 )
 def test_a_hedged_claim_is_not_held_against_its_speaker(text):
-    chat = Chat()
+    chat = offered(ZONE)
     chat.hear(text)
+    chat.hear(f"No. {text}")
     assert not chat.talks.stores.assertions
 
 
