@@ -102,9 +102,8 @@ class Forecaster:
         imagined = [self._imagine(prior[kind]) for kind in (HUMAN, SEARCHING)]
         self._sources = [table.all_holding()[None], *imagined]
         self._rounds: list[Genes] = []
-        idle, human = np.array([style[:2] for style in believed]).T
-        unsearched = (1 - idle - human) * settings.forecast.unsearched
-        self._thresholds = np.cumsum([idle, human, unsearched], axis=0)
+        self._idle, self._human = np.array([style[:2] for style in believed]).T
+        self._unsearched = settings.forecast.unsearched
 
     @property
     def outcomes(self) -> int:
@@ -143,15 +142,18 @@ class Forecaster:
         checks = self.draw(self._world_count * _CHECKS_PER_WORLD)
         return Forecast(self._table, self._terrain, self._odds, worlds, checks)
 
-    def draw(self, count: int) -> Genes:
+    def draw(self, count: int, unsearched: float | None = None) -> Genes:
         """Worlds in which each power plays in each of its ways about as often as is believed."""
+        unsearched = self._unsearched if unsearched is None else unsearched
+        searching = 1 - self._idle - self._human
+        thresholds = np.cumsum([self._idle, self._human, searching * unsearched], axis=0)
         recent = self._rounds[len(self._rounds) // 4 :]
         sources = [*self._sources, np.stack(recent) if recent else self._sources[-1]]
         sizes = np.array([len(source) for source in sources])
         # Evenly spaced draws, shuffled, cover a distribution better than independent ones.
         powers, steps = len(self._work), np.arange(count)
         draws = (steps + self._rng.random((powers, 1))) / count
-        kinds = (draws >= self._thresholds[..., None]).sum(axis=0)
+        kinds = (draws >= thresholds[..., None]).sum(axis=0)
         turns = steps + self._rng.integers(2**16, size=(powers, 1))
         picks = self._rng.permuted((sizes.cumsum() - sizes)[kinds] + turns % sizes[kinds], axis=1)
         worlds = np.concatenate(sources)[picks.T[:, self._owners], np.arange(len(self._owners))]

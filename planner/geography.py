@@ -7,14 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from planner.board import Board, province_of
-from planner.kernel import forces
-from planner.kernel.forces import NODE, Geography, Words
-from planner.kernel.layout import Flags, Floats
+from planner.kernel.forces import CENTRE, NODE, Geography
+from planner.kernel.lanes import WIDTH
+from planner.kernel.layout import Flags, Floats, Words
+from planner.kernel.posture import POSTURE_INPUTS, ZONE_OF_INPUT
 
+NODE_INPUTS, REACH_INPUTS = 9, 20
 _FERRY_COSTS = 3, 4
 """The moves that an army is reckoned to need for crossing one sea, and two."""
 _HORIZON = 8
-_WORDS_PER_VECTOR = 8
 
 
 class Atlas(NamedTuple):
@@ -27,6 +28,9 @@ class Atlas(NamedTuple):
     features: Floats
     """Of each province: whether it is sea, whether coast, its borders and its nearby centres."""
     geography: Geography
+    node_inputs: Floats
+    reach_inputs: Floats
+    """How each centre lies from a unit on each node, and then from a build in each centre."""
 
 
 @cache
@@ -37,7 +41,7 @@ def atlas_of(board: Board) -> Atlas:
     gaps = np.stack([to_centres[here == 0].min(axis=0) for here in to_centres.T])
     closeness = np.where(gaps == 0, 0, 0.5 ** (gaps - 1)).astype(np.float32)
     pull = 0.5 ** np.maximum(to_centres, 1).clip(max=_HORIZON)
-    features = [
+    described = [
         (
             province in board.seas,
             province in board.shores,
@@ -47,7 +51,10 @@ def atlas_of(board: Board) -> Atlas:
         for province, index in board.province_index.items()
     ]
     geography = _geography(board, distances, to_centres)
-    return Atlas(distances, centres, closeness, np.array(features, np.float32), geography)
+    features = np.array(described, np.float32)
+    nodes = _node_inputs(board, geography, features, to_centres)
+    reach = _reach_inputs(board, geography, to_centres, gaps)
+    return Atlas(distances, centres, closeness, features, geography, nodes, reach)
 
 
 def _distances(board: Board) -> Floats:
@@ -94,19 +101,15 @@ def _geography(board: Board, distances: Floats, to_centres: Floats) -> Geography
             len(ways),
         )
         embarks[index, [board.province_index[sea] for sea in _embarkations(board, node)]] = True
-    zones = np.stack([_bit_sets(distances == 1), _bit_sets(embarks)], axis=2)
-
-    reach = np.zeros((4, *to_centres.shape, forces.COUNTS), np.uint8)
-    for count in forces.HERE, forces.ADJACENT, forces.TWO_AWAY, forces.THREE_AWAY:
-        reach[..., count] = to_centres == count
-    reach[..., forces.FAR] = np.where(to_centres > 3, _HORIZON - to_centres, 0)
-    reach[forces.SAFE :: 2, ..., forces.UNTHREATENED] = to_centres == 1
-    reach[2:, ..., forces.FERRIES] = to_centres == 1
-
-    build_reach = np.zeros((len(centres), len(centres), forces.COUNTS), np.uint8)
-    for site, here in enumerate(to_centres.T):
-        build_reach[site, :, forces.BUILDS] = (3 - to_centres[here == 0].min(axis=0)).clip(0, 2)
-    return Geography(nodes, exits, _packed(reach), _packed(build_reach), zones)
+    places = np.zeros(len(centres), CENTRE)
+    places["node"] = to_centres.argmin(axis=0)
+    places["word"], bits = np.divmod(nodes["province"][places["node"]], 64)
+    places["bit"] = np.uint64(1) << bits.astype(np.uint64)
+    members = distances == 0, distances == 1, distances == 2, embarks, distances <= 3
+    zones = np.stack([_bit_sets(each) for each in members], axis=2)
+    input_zones = np.zeros((*zones.shape[:2], WIDTH), np.uint64)
+    input_zones[..., :POSTURE_INPUTS] = zones[..., ZONE_OF_INPUT]
+    return Geography(nodes, places, exits, zones, input_zones)
 
 
 def _bit_sets(members: Flags) -> Words:
@@ -114,7 +117,35 @@ def _bit_sets(members: Flags) -> Words:
     return np.packbits(padded, axis=1, bitorder="little").view(np.uint64)
 
 
-def _packed(counts: NDArray[np.uint8]) -> Words:
-    words = counts.view(np.uint64)[..., 0]
-    padding = [(0, 0)] * (words.ndim - 1) + [(0, -words.shape[-1] % _WORDS_PER_VECTOR)]
-    return np.pad(words, padding)
+def _node_inputs(board: Board, geography: Geography, features: Floats, gaps: Floats) -> Floats:
+    columns = [
+        np.ones(len(gaps)),
+        [node[0] == "F" for node in board.nodes],
+        *features[geography.nodes["province"]].T,
+        geography.nodes["exit_count"] / 4,
+        (gaps == 1).sum(axis=1) / 2,
+        (gaps == 2).sum(axis=1) / 4,
+    ]
+    return np.stack(columns, axis=1).astype(np.float32)
+
+
+def _reach_inputs(board: Board, geography: Geography, gaps: Floats, site_gaps: Floats) -> Floats:
+    steps = np.zeros((len(gaps),) * 2, np.float32)
+    for node, count in enumerate(geography.nodes["exit_count"]):
+        steps[node, geography.exits[node, :count]] = 1
+    is_fleet = np.array([[node[0] == "F"] for node in board.nodes])
+    # The first steps that keep a unit next to a centre, or bring it nearer.
+    sideways, inward = steps @ (gaps == 1), steps @ (gaps == 2)
+    of_units = [
+        *(gaps == gap for gap in range(_HORIZON)),
+        *(is_fleet & (gaps.clip(max=4) == gap) & (gaps < _HORIZON) for gap in range(1, 5)),
+        (gaps == 1) * sideways / 2,
+        (gaps == 2) * (sideways - 1).clip(0, 2),
+        (gaps == 3) * (inward - 1).clip(0, 2),
+        (gaps == 3) & (inward == 0),
+    ]
+    of_builds = [site_gaps == gap for gap in range(4)]
+    inputs = np.zeros((len(gaps) + len(site_gaps), len(site_gaps), REACH_INPUTS), np.float32)
+    inputs[: len(gaps), :, : len(of_units)] = np.stack(of_units, axis=2)
+    inputs[len(gaps) :, :, len(of_units) :] = np.stack(of_builds, axis=2)
+    return inputs

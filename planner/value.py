@@ -1,20 +1,39 @@
 """Position value: prepares the value network for a phase, and values sets of units."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from planner.board import Board
 from planner.geography import atlas_of
 from planner.kernel import lanes
-from planner.kernel.forces import FAR
-from planner.kernel.layout import Flags, Floats
+from planner.kernel.forces import CENTRES_PER_ROW, NODE_ROWS, UnitNetwork
+from planner.kernel.layout import Flags, Floats, Genes
+from planner.kernel.posture import POSTURE_INPUTS
 from planner.kernel.value import STANDING_ROWS, Tally, Terrain, value_units
 from planner.position import Position
 from planner.settings import ValueSettings
 from planner.weights import Weights
 
 Units = Mapping[str, Iterable[str]]
+_LEAST_ODDS = 2e-19
+"""Just above those of a power that has no claim."""
+
+
+class Trace(NamedTuple):
+    """What the network saw of a position, and what it made of it."""
+
+    postures: Floats
+    builds: Floats
+    owners: Genes
+    power_inputs: Floats
+    standing: Floats
+    in_reach: Flags
+    chances: Floats
+    """That each power comes to own each centre."""
 
 
 class Evaluator:
@@ -25,11 +44,12 @@ class Evaluator:
         owned, homes = ownership(position)
         self._standing = _standing_inputs(position, owned, homes)
         harvest = position.phase.season > 0
-        network = _aligned(weights.value[int(harvest)])
+        network = _aligned(weights.claims[int(harvest)])
         standing = self._standing.swapaxes(0, 1) @ network[STANDING_ROWS:]
         owners = np.where(owned.any(axis=0), owned.argmax(axis=0), len(board.powers))
         self.terrain = Terrain(
             atlas_of(board).geography,
+            _unit_network(board, weights, harvest),
             network,
             _aligned(standing.reshape(-1, lanes.WIDTH)),
             np.append(owners, len(board.powers)).astype(np.uint16),
@@ -42,23 +62,36 @@ class Evaluator:
 
     def shares(self, units: Units) -> Floats:
         """Each power's expected share of the game, if the phase leaves these units."""
-        board = self._board
-        placed = [(board.powers.index(p), board.node_index[u]) for p in units for u in units[p]]
-        powers, nodes = np.array(placed, np.uint16).reshape(-1, 2).T.copy()
-        value_units(self.terrain, self._tally, powers, nodes)
+        value_units(self.terrain, self._tally, *placed(self._board, units))
         return self._tally.shares.copy()
 
-    def trace(self, units: Units) -> tuple[Floats, Flags, Floats]:
-        """For each power and centre: the inputs, if it is in reach, and the chance to own it."""
-        self.shares(units)
-        forces, (powers, centres, _) = self._tally.forces, self._standing.shape
-        owns = forces.owners[:centres] == np.arange(powers)[:, None]
-        counts = forces.counts[:powers, :centres]
-        parts = owns[..., None], counts, forces.centre_inputs, forces.power_inputs[:powers, None]
-        spread = [np.broadcast_to(part, (powers, centres, part.shape[-1])) for part in parts]
-        inputs = np.concatenate([*spread, self._standing], axis=2, dtype=np.float32)
-        chances = (self._tally.claims * self._tally.totals)[:, :centres]
-        return inputs, owns | counts[..., :FAR].any(axis=2), chances
+    def trace(self, powers: Genes, nodes: Genes) -> Trace:
+        value_units(self.terrain, self._tally, powers, nodes)
+        tally, forces, centres = self._tally, self._tally.forces, len(self._board.centres)
+        return Trace(
+            forces.marks.postures[: len(nodes), :POSTURE_INPUTS].copy(),
+            forces.builds.copy(),
+            forces.owners[:centres].copy(),
+            forces.power_inputs.copy(),
+            self._standing,
+            tally.claims[:, :centres] > _LEAST_ODDS,
+            (tally.claims * tally.totals)[:, :centres],
+        )
+
+
+def placed(board: Board, units: Units) -> Genes:
+    """The units as a row of powers and a row of nodes."""
+    pairs = [(board.powers.index(p), board.node_index[u]) for p in units for u in units[p]]
+    return np.array(pairs, np.uint16).reshape(-1, 2).T.copy()
+
+
+@lru_cache(maxsize=8)
+def _unit_network(board: Board, weights: Weights, harvest: bool) -> UnitNetwork:
+    atlas, network = atlas_of(board), weights.units[int(harvest)]
+    reach = atlas.reach_inputs @ weights.reach[int(harvest)]
+    reach = np.pad(reach, [(0, 0), (0, -len(board.centres) % CENTRES_PER_ROW), (0, 0)])
+    nodes = atlas.node_inputs @ network[NODE_ROWS:]
+    return UnitNetwork(*map(_aligned, (network, nodes, reach.reshape(-1, lanes.WIDTH))))
 
 
 def ownership(position: Position) -> tuple[Flags, Flags]:

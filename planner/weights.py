@@ -10,6 +10,8 @@ from pathlib import Path
 import numpy as np
 
 from planner.errors import InputError
+from planner.geography import NODE_INPUTS, REACH_INPUTS
+from planner.kernel.forces import CHANNELS, NODE_ROWS
 from planner.kernel.lanes import WIDTH
 from planner.kernel.layout import Floats
 from planner.kernel.value import STANDING_ROWS
@@ -23,7 +25,9 @@ ORDER_INPUTS = 64
 HUMAN, SEARCHING = range(2)
 """The prior's two outputs: how people play, and how the search does."""
 SHAPES = {
-    "value": (2, STANDING_ROWS + STANDING_INPUTS, WIDTH),
+    "units": (2, NODE_ROWS + NODE_INPUTS, WIDTH),
+    "reach": (2, REACH_INPUTS, CHANNELS),
+    "claims": (2, STANDING_ROWS + STANDING_INPUTS, WIDTH),
     "prior_first": (ORDER_INPUTS + 1, 64),
     "prior_second": (64 + 1, 32),
     "prior_output": (32 + 1, 2),
@@ -32,8 +36,11 @@ SHAPES = {
 
 @dataclass(frozen=True, eq=False)
 class Weights:
-    value: Floats
-    """One network for spring and one for the rest of the year; see `kernel.value` for the rows."""
+    units: Floats
+    reach: Floats
+    claims: Floats
+    """The value network's parts, each for spring and then for the rest of the year. The kernel
+    names their rows."""
     prior_first: Floats
     prior_second: Floats
     prior_output: Floats

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from diplomacy import Game
@@ -11,6 +11,7 @@ from diplomacy import Game
 from bots.local.referee import GameResult
 from planner.board import load_board
 from planner.forecast import Forecaster
+from planner.kernel.simulation import play_out
 from planner.orders import Order
 from planner.placement import guess_placements
 from planner.position import Position
@@ -21,7 +22,8 @@ from planner.weights import Weights
 SavedGame: TypeAlias = dict[str, Any]
 
 _SETTINGS = PlannerSettings.model_validate({"forecast": {"share": 0.9, "unsearched": 0.25}})
-_EXPLORATION = 0.06
+_OUTCOMES = 11
+_EXPLORATION = 0.05
 """How often a power plays a plan from the prior, so that training also sees mistakes."""
 
 
@@ -48,7 +50,8 @@ def play_bout(bout: Bout) -> tuple[SavedGame, dict[str, float]]:
             break
         position = Position.from_state(board, state)
         for weights in dict.fromkeys(bout.players.values()):
-            for power, orders in _orders(position, weights, bout.work, rng).items():
+            chosen, phases[-1]["outcomes"] = _orders(position, weights, bout.work, rng)
+            for power, orders in chosen.items():
                 if bout.players[power] is weights:
                     phases[-1]["orders"][power] = texts = list(map(str, orders))
                     game.set_orders(power, texts, expand=False)
@@ -60,15 +63,16 @@ def play_bout(bout: Bout) -> tuple[SavedGame, dict[str, float]]:
 
 def _orders(
     position: Position, weights: Weights, work: int, rng: random.Random
-) -> Mapping[str, list[Order] | tuple[Order, ...]]:
+) -> tuple[Mapping[str, Sequence[Order]], list[list[list[int]]]]:
+    """Every power's orders; and outcomes as likely as theirs, which is the first."""
     if not position.phase.is_movement:
-        return guess_placements(position, Evaluator(position, weights, _SETTINGS.value))
-    forecaster = Forecaster(position, weights, _SETTINGS, work, rng.getrandbits(63))
-    unsearched = forecaster.draw(1)[0]
-    searched, table = forecaster.finish().latest, position.table
-    return {
-        power: table.decode(
-            (unsearched if rng.random() < _EXPLORATION else searched)[table.units_of(power)]
-        )
-        for power in position.board.powers
-    }
+        return guess_placements(position, Evaluator(position, weights, _SETTINGS.value)), []
+    forecaster = Forecaster(position, weights, _SETTINGS, work, rng.getrandbits(63)).finish()
+    worlds, table = forecaster.draw(_OUTCOMES, _EXPLORATION), position.table
+    sim, outcomes = forecaster.forecast().simulator(), []
+    for world in worlds:
+        sim.orders[:] = world
+        count = play_out(sim)
+        outcomes.append([sim.powers[:count].tolist(), sim.nodes[:count].tolist()])
+    powers = position.board.powers
+    return {power: table.decode(worlds[0][table.units_of(power)]) for power in powers}, outcomes

@@ -6,6 +6,7 @@ import random
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -21,6 +22,7 @@ from bots.training.examples import OrderExample, ValueExample, order_examples, v
 from bots.training.games import Bout, SavedGame, play_bout
 from planner.board import load_board
 from planner.errors import InputError
+from planner.geography import atlas_of
 from planner.weights import HUMAN, SEARCHING, Weights, load_weights
 
 MAX_SAVED_GAMES = 1200
@@ -28,7 +30,7 @@ _SAVED_GAMES_FOR_VALUE = 500
 """People's games only give the value a start: it gains most from the agent's own."""
 _PHASES_PER_GAME = 3
 """Orders of one game resemble each other, so the prior sees a few phases of many games."""
-_BOOTSTRAP = 0.5
+_BOOTSTRAP = 0.3
 _HELD_OUT_EVERY = 10
 _GENERATIONS_REMEMBERED = 4
 _VALUE_EPOCHS, _PRIOR_EPOCHS = 6, 3
@@ -71,6 +73,7 @@ class Trainer:
         self._recipe, self._executor, self._store = recipe, executor, store
         self._folder, self._progress = store.folder, progress
         self._board = load_board(recipe.map)
+        self._atlas = atlas_of(self._board)
         self._human = self._lessons(self._saved_games(), HUMAN, load_weights())
         self._recent: deque[_Lessons] = deque(maxlen=_GENERATIONS_REMEMBERED)
         if recipe.saved and not self._human.fitted.orders:
@@ -127,7 +130,9 @@ class Trainer:
             best, values, orders = fitting.untrained(rng), human.values, []
         else:
             return best
-        weights = fitting.fit_value(best, values, _VALUE_EPOCHS, rng) if values else best
+        weights = (
+            fitting.fit_value(best, self._atlas, values, _VALUE_EPOCHS, rng) if values else best
+        )
         weights = fitting.fit_prior(weights, human.orders + orders, _PRIOR_EPOCHS, rng)
         # A style of which nothing was seen is taken to be like the other.
         seen = [HUMAN if human.orders else SEARCHING, SEARCHING if orders else HUMAN]
@@ -136,13 +141,13 @@ class Trainer:
     def _assess(self, generation: int, candidate: Weights, best: Weights) -> dict[str, Any]:
         held_out = (self._recent[-1] if generation else self._human).held_out
         figures: dict[str, tuple[Callable[..., float], Sequence[object]]] = {
-            "value_loss": (fitting.value_loss, held_out.values),
+            "value_loss": (partial(fitting.value_loss, atlas=self._atlas), held_out.values),
             "human_accuracy": (fitting.prior_accuracy, self._human.held_out.orders),
             "self_play_accuracy": (fitting.prior_accuracy, held_out.orders if generation else []),
         }
         report: dict[str, Any] = {"generation": generation, "kept": True}
         for name, (measure, examples) in figures.items():
-            report[name] = measure(candidate, examples) if examples else None
+            report[name] = measure(candidate, examples=examples) if examples else None
         if generation:
             bouts = self._match(generation, candidate, best)
             results = self._play(f"{generation}/match", bouts)

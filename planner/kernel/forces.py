@@ -1,35 +1,35 @@
-"""The value network's inputs that depend on where the units stand.
+"""The first half of the value network: each power's forces around each centre.
 
-A power's forces around a centre are eight small counts. They are packed into one 64-bit word, so
-that adding a unit to every centre is one short loop.
+A unit cannot be everywhere at once. A small network reads its posture, and says how strongly it
+counts in each of eight learned channels; the map says how far each channel carries.
 """
 
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from planner.kernel import lanes
 from planner.kernel.jit import inline
-from planner.kernel.layout import Flags, Floats, Genes, Records, record
+from planner.kernel.layout import Flags, Floats, Genes, Records, Words, record
+from planner.kernel.posture import IN_RANGE, OWNED, POSTURE_INPUTS, RANGE, Marks
 
-Words = NDArray[np.uint64]
-
-HERE, ADJACENT, TWO_AWAY, THREE_AWAY, UNTHREATENED, FERRIES, BUILDS, FAR = range(8)
-COUNTS = 8
-THREATENED, SAFE = range(2)
-"""The first index of `Geography.reach`; a fleet that could convoy an army of its own adds 2."""
-BUILD_STEPS = 3
-"""A coming build is shared among the free sites in this many parts."""
+CHANNELS = 8
+CENTRES_PER_ROW = lanes.WIDTH // CHANNELS
 
 SIZE, SURPLUS, NEW_UNITS = range(3)
 POWER_INPUTS = 3
-STRONGEST, RUNNER_UP, STRONGEST_NEAR, GARRISON, GUARDS, RESERVES, OWNER_SURPLUS, NEUTRAL = range(
-    COUNTS, 2 * COUNTS
-)
-CENTRE_INPUTS = 2 * COUNTS
-"""All powers' counts together, and then the eight above."""
+
+# The unit network has a row of weights for each output, and then for each input: the posture's,
+# the power's and the node's.
+POSTURE_ROWS = CHANNELS
+UNIT_POWER_ROWS = POSTURE_ROWS + POSTURE_INPUTS
+NODE_ROWS = UNIT_POWER_ROWS + POWER_INPUTS
+
+_SPREAD = np.tile(np.eye(CHANNELS, dtype=np.float32), CENTRES_PER_ROW)
+"""Row k has a one wherever channel k lies in a row of forces."""
 
 NODE = record(province=np.uint16, centre=np.uint16, exit_count=np.uint16)
+CENTRE = record(node=np.uint16, word=np.uint16, bit=np.uint64)
 HOLDING = record(units=np.int32, centres=np.int32, sites=np.int32)
 
 
@@ -37,44 +37,48 @@ class Geography(NamedTuple):
     """A map's tables. One extra centre stands for any other province."""
 
     nodes: Records
+    centres: Records
     exits: Genes
     """The nodes next to each node, the best placed first."""
-    reach: Words
-    """What a unit on each node adds to its power's counts at each centre."""
-    build_reach: Words
-    """The same for a part of a unit built in each centre."""
     zones: Words
-    """For each node, two sets of provinces: those it attacks, and the seas it could embark on."""
+    input_zones: Words
+
+
+class UnitNetwork(NamedTuple):
+    """The unit network, with the parts that depend only on the map worked out."""
+
+    weights: Floats
+    nodes: Floats
+    """Each node's part of the hidden layer."""
+    reach: Floats
+    """How much of each channel gets to each centre: from each node, then from a build in each
+    centre."""
 
 
 class Forces(NamedTuple):
-    """Working memory. One extra power stands for the neutrals, or for all powers together."""
+    """Working memory. One extra power stands for the neutrals, who have no forces."""
 
-    packed: Words
-    packed_bytes: NDArray[np.uint8]
-    """The same memory as `packed`."""
-    counts: Floats
-    zones: Words
+    marks: Marks
+    channels: Floats
     owners: Genes
     occupied: Flags
+    builds: Floats
+    """The part of a new unit that is due in each centre."""
     holdings: Records
     power_inputs: Floats
-    centre_inputs: Floats
 
     @classmethod
     def new(cls, geography: Geography, powers: int) -> "Forces":
-        centres, width = geography.build_reach.shape
-        packed = np.zeros((powers + 1, width), np.uint64)
+        centres, (nodes, words, _) = len(geography.centres), geography.zones.shape
+        rows = lanes.new_rows((powers + 2) * -(-centres // CENTRES_PER_ROW))
         return cls(
-            packed,
-            packed.view(np.uint8).reshape(-1),
-            np.zeros((powers + 1, width, COUNTS), np.float32),
-            np.zeros((powers + 1, *geography.zones.shape[1:]), np.uint64),
+            Marks.new(powers, words, nodes),
+            rows.reshape(powers + 2, -1, CHANNELS),
             np.zeros(centres + 1, np.uint16),
             np.zeros(centres + 1, np.bool_),
+            np.zeros(centres, np.float32),
             np.zeros(powers + 1, HOLDING),
             np.zeros((powers + 1, POWER_INPUTS), np.float32),
-            np.zeros((centres, CENTRE_INPUTS), np.float32),
         )
 
 
@@ -92,60 +96,27 @@ def take_centres(
         if harvest:
             centre = geography.nodes[nodes[unit]].centre
             forces.owners[centre], forces.occupied[centre] = powers[unit], True
-    for centre in range(len(owners) - 1):
-        forces.holdings[forces.owners[centre]].centres += 1
+    for centre in range(len(geography.centres)):
+        owner, place = forces.owners[centre], geography.centres[centre]
+        forces.holdings[owner].centres += 1
+        forces.marks.own[owner, place.word, OWNED] |= place.bit
 
 
 @inline
-def _mark_zones(geography: Geography, forces: Forces, powers: Genes, nodes: Genes) -> None:
-    """Each power's zones; and, for the extra power, what any attacks and what several do."""
-    zones, everyone = forces.zones, len(forces.zones) - 1
-    for word in range(zones.shape[1]):
-        for power in range(everyone):
-            zones[power, word, 0] = zones[power, word, 1] = 0
-        for unit in range(len(nodes)):
-            zones[powers[unit], word, 0] |= geography.zones[nodes[unit], word, 0]
-            zones[powers[unit], word, 1] |= geography.zones[nodes[unit], word, 1]
-        attacked = contested = np.uint64(0)
-        for power in range(everyone):
-            contested |= attacked & zones[power, word, 0]
-            attacked |= zones[power, word, 0]
-        zones[everyone, word, 0], zones[everyone, word, 1] = attacked, contested
-
-
-@inline
-def count_units(geography: Geography, forces: Forces, powers: Genes, nodes: Genes) -> None:
-    _mark_zones(geography, forces, powers, nodes)
-    zones, everyone = forces.zones, len(forces.zones) - 1
-    for index in range(len(forces.packed_bytes)):
-        forces.packed_bytes[index] = 0
-    for unit in range(len(nodes)):
-        power, node = powers[unit], nodes[unit]
-        province = geography.nodes[node].province
-        word, bit = province >> 6, np.uint64(1) << np.uint64(province & 63)
-        threats = zones[everyone, word, 1] | (zones[everyone, word, 0] & ~zones[power, word, 0])
-        variant = int((threats & bit) == 0) + 2 * int((zones[power, word, 1] & bit) != 0)
-        for centre in range(forces.packed.shape[1]):
-            forces.packed[power, centre] += geography.reach[variant, node, centre]
-
-
-@inline
-def count_builds(geography: Geography, forces: Forces, homes: Flags) -> None:
-    for site in range(len(geography.build_reach)):
+def share_out_builds(forces: Forces, homes: Flags) -> None:
+    """A power's coming builds are spread evenly over its free sites."""
+    for site in range(len(forces.builds)):
         is_free = homes[forces.owners[site], site] & (not forces.occupied[site])
         forces.holdings[forces.owners[site]].sites += is_free
-    for site in range(len(geography.build_reach)):
-        power = forces.owners[site]
-        holding = forces.holdings[power]
-        if homes[power, site] & (not forces.occupied[site]) & (holding.centres > holding.units):
-            builds = min(holding.centres - holding.units, holding.sites)
-            parts = np.uint64(max(1, BUILD_STEPS * builds // holding.sites))
-            for centre in range(forces.packed.shape[1]):
-                forces.packed[power, centre] += parts * geography.build_reach[site, centre]
+        forces.builds[site] = is_free
+    for site in range(len(forces.builds)):
+        holding = forces.holdings[forces.owners[site]]
+        due = max(0, min(holding.centres - holding.units, holding.sites))
+        forces.builds[site] *= np.float32(due) / np.float32(max(1, holding.sites))
 
 
 @inline
-def _describe_powers(forces: Forces, victory: int) -> None:
+def describe_powers(forces: Forces, victory: int) -> None:
     for power in range(len(forces.holdings) - 1):
         holding = forces.holdings[power]
         surplus = holding.centres - holding.units
@@ -155,39 +126,71 @@ def _describe_powers(forces: Forces, victory: int) -> None:
 
 
 @inline
-def describe(forces: Forces, victory: int) -> None:
-    """Unpack the counts, and derive the inputs that belong to a whole power or a whole centre."""
-    _describe_powers(forces, victory)
-    counts, inputs, everyone = forces.counts, forces.centre_inputs, len(forces.packed) - 1
-    for power in range(everyone):
-        for centre in range(forces.packed.shape[1]):
-            forces.packed[everyone, centre] += forces.packed[power, centre]
-    flat = counts.reshape(-1)
-    for index in range(len(flat)):
-        flat[index] = forces.packed_bytes[index]
-    for centre in range(len(inputs)):
-        strongest = runner_up = strongest_near = np.float32(0)
-        for power in range(everyone):
-            strength = counts[power, centre, HERE] + counts[power, centre, ADJACENT]
-            runner_up = max(runner_up, min(strongest, strength))
-            strongest = max(strongest, strength)
-            strongest_near = max(strongest_near, strength + counts[power, centre, TWO_AWAY])
-        for count in range(COUNTS):
-            inputs[centre, count] = counts[everyone, centre, count]
-        owner = forces.owners[centre]
-        is_owned = np.float32(owner != everyone)
-        inputs[centre, STRONGEST], inputs[centre, RUNNER_UP] = strongest, runner_up
-        inputs[centre, STRONGEST_NEAR] = strongest_near
-        inputs[centre, GARRISON] = is_owned * counts[owner, centre, HERE]
-        inputs[centre, GUARDS] = is_owned * counts[owner, centre, ADJACENT]
-        inputs[centre, RESERVES] = is_owned * counts[owner, centre, TWO_AWAY]
-        inputs[centre, OWNER_SURPLUS] = forces.power_inputs[owner, SURPLUS]
-        inputs[centre, NEUTRAL] = 1 - is_owned
+def weighted(
+    total: lanes.Lanes, weights: Floats, row: int, inputs: Floats, count: int
+) -> lanes.Lanes:
+    """`total`, plus `count` inputs times their rows of the weights, which start at `row`."""
+    for index in range(count):
+        total = lanes.add_scaled(total, lanes.load(weights, row + index), inputs[index])
+    return total
 
 
 @inline
-def is_in_reach(forces: Forces, power: int, centre: int) -> bool:
+def _gains(network: UnitNetwork, forces: Forces, unit: int, power: int, node: int) -> lanes.Lanes:
+    weights, hidden = network.weights, lanes.load(network.nodes, node)
+    hidden = weighted(hidden, weights, POSTURE_ROWS, forces.marks.postures[unit], POSTURE_INPUTS)
+    hidden = weighted(hidden, weights, UNIT_POWER_ROWS, forces.power_inputs[power], POWER_INPUTS)
+    gains = lanes.zero()
+    for channel in range(CHANNELS):
+        gain = np.float32(1) + lanes.rectified_dot(hidden, lanes.load(weights, channel))
+        gains = lanes.add_scaled(gains, lanes.load(_SPREAD, channel), float(gain))
+    return gains
+
+
+@inline
+def _add(forces: Forces, power: int, source: Floats, index: int, gains: lanes.Lanes) -> None:
+    rows = forces.channels.shape[1] // CENTRES_PER_ROW
+    for row in range(rows):
+        before, more = (
+            lanes.load(forces.channels, power * rows + row),
+            lanes.load(source, index * rows + row),
+        )
+        lanes.store(forces.channels, power * rows + row, lanes.add_product(before, more, gains))
+
+
+@inline
+def _evenly(gain: float) -> lanes.Lanes:
+    gains = lanes.zero()
+    for channel in range(CHANNELS):
+        gains = lanes.add_scaled(gains, lanes.load(_SPREAD, channel), gain)
+    return gains
+
+
+@inline
+def muster(
+    geography: Geography, network: UnitNetwork, forces: Forces, powers: Genes, nodes: Genes
+) -> None:
+    """Add up each power's channels, and in the last place those of all powers together."""
+    flat, everyone = forces.channels.reshape(-1), len(forces.channels) - 1
+    for index in range(len(flat)):
+        flat[index] = 0
+    for unit in range(len(nodes)):
+        power, node = powers[unit], nodes[unit]
+        _add(forces, power, network.reach, node, _gains(network, forces, unit, power, node))
+    for site in range(len(forces.builds)):
+        if forces.builds[site] > 0:
+            power, node = forces.owners[site], geography.centres[site].node
+            source = len(geography.nodes) + site
+            _add(forces, power, network.reach, source, _evenly(forces.builds[site]))
+            for word in range(geography.zones.shape[1]):
+                forces.marks.own[power, word, RANGE] |= geography.zones[node, word, IN_RANGE]
+    for power in range(everyone - 1):
+        _add(forces, everyone, forces.channels, power, _evenly(1.0))
+
+
+@inline
+def is_in_reach(geography: Geography, forces: Forces, power: int, centre: int) -> bool:
     """The power owns the centre, or has a unit or a build within three moves of it."""
-    near = forces.packed[power, centre] << np.uint64(8)
-    in_reach: bool = (near != 0) | (forces.owners[centre] == power)
-    return in_reach
+    place, own = geography.centres[centre], forces.marks.own
+    near = own[power, place.word, RANGE] | own[power, place.word, OWNED]
+    return bool(near & place.bit)

@@ -13,7 +13,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
-from planner.kernel.layout import Floats
+from planner.kernel.layout import Floats, Words
 
 WIDTH = 32
 Lanes = NewType("Lanes", object)
@@ -39,10 +39,12 @@ def new_rows(count: int) -> Floats:
     return raw[start : start + count * WIDTH].reshape(count, WIDTH)
 
 
-def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
-    offset = builder.mul(arguments[1], arguments[1].type(WIDTH))
-    return builder.bitcast(builder.gep(data, [offset]), _VECTOR.as_pointer())
+def _address(context: Any, builder: Any, signature: Any, arguments: Any, at: int = 0) -> Any:
+    """Of a row, given the argument `at` which its matrix comes, followed by its number."""
+    data = context.make_array(signature.args[at])(context, builder, arguments[at]).data
+    offset = builder.mul(arguments[at + 1], arguments[at + 1].type(WIDTH))
+    vector = ir.VectorType(context.get_data_type(signature.args[at].dtype), WIDTH)
+    return builder.bitcast(builder.gep(data, [offset]), vector.as_pointer())
 
 
 def _zero(_: Any) -> Any:
@@ -75,6 +77,25 @@ def _add_scaled(_: Any, total: Any, lanes: Any, factor: Any) -> Any:
     return _LANES(_LANES, _LANES, types.float32), emit
 
 
+def _add_product(_: Any, total: Any, first: Any, second: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.fadd(arguments[0], builder.fmul(*arguments[1:], flags=_FAST), flags=_FAST)
+
+    return _LANES(_LANES, _LANES, _LANES), emit
+
+
+def _add_overlaps(_: Any, total: Any, first: Any, row: Any, second: Any, other_row: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        rows = [_address(context, builder, signature, arguments, at) for at in (1, 3)]
+        both = builder.and_(*(builder.load(address, align=8) for address in rows))
+        kind = ir.FunctionType(both.type, [both.type])
+        count = cgutils.get_or_insert_function(builder.module, kind, f"llvm.ctpop.v{WIDTH}i64")
+        counts = builder.trunc(builder.call(count, [both]), ir.VectorType(ir.IntType(32), WIDTH))
+        return builder.fadd(arguments[0], builder.sitofp(counts, _VECTOR), flags=_FAST)
+
+    return _LANES(_LANES, first, types.intp, second, types.intp), emit
+
+
 def _rectified_dot(_: Any, hidden: Any, weights: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         (hidden, weights), zero = arguments, _VECTOR(None)
@@ -89,9 +110,13 @@ def _rectified_dot(_: Any, hidden: Any, weights: Any) -> Any:
 
 zero: Callable[[], Lanes] = intrinsic(_zero)
 load: Callable[[Floats, int], Lanes] = intrinsic(_load)
-"""One row of a contiguous matrix of `WIDTH` columns."""
+"""One row of a contiguous array, taken as a matrix of `WIDTH` columns."""
 store: Callable[[Floats, int, Lanes], None] = intrinsic(_store)
 add_scaled: Callable[[Lanes, Lanes, float], Lanes] = intrinsic(_add_scaled)
 """`total + lanes * factor`."""
+add_product: Callable[[Lanes, Lanes, Lanes], Lanes] = intrinsic(_add_product)
+"""`total + first * second`."""
+add_overlaps: Callable[[Lanes, Words, int, Words, int], Lanes] = intrinsic(_add_overlaps)
+"""`total`, plus the number of bits that each word of one row shares with that of another."""
 rectified_dot: Callable[[Lanes, Lanes], float] = intrinsic(_rectified_dot)
 """`max(hidden, 0) · weights`."""

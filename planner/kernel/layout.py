@@ -9,6 +9,8 @@ Genes: TypeAlias = NDArray[np.uint16]
 """One row of the order table per unit, or any other list of small indices."""
 Floats: TypeAlias = NDArray[np.float32]
 Flags: TypeAlias = NDArray[np.bool_]
+Words: TypeAlias = NDArray[np.uint64]
+"""Sets of provinces, as bits."""
 Records: TypeAlias = Any
 """An array of one of the record types below; numba reads their fields as attributes."""
 

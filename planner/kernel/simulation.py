@@ -94,11 +94,9 @@ def _retreat(sim: Simulator, unit: int) -> int:
 
 
 @inline
-def _simulate(sim: Simulator, plan: Genes, world: Genes) -> int:
-    """Returns the row of `known_shares` that holds the result."""
+def _play_out(sim: Simulator) -> tuple[int, np.uint64]:
+    """Carry out `sim.orders`. Returns how many units are left, and a hash of their places."""
     scene, battle, orders = sim.scene, sim.battle, sim.orders
-    for unit in range(len(orders)):
-        orders[unit] = world[unit] if plan[unit] == FREE else plan[unit]
     adjudicate(scene, orders, battle)
     count, key = 0, np.uint64(1)
     for unit in range(len(orders)):
@@ -108,6 +106,15 @@ def _simulate(sim: Simulator, plan: Genes, world: Genes) -> int:
         sim.powers[count], sim.nodes[count] = scene.units[unit].power, node
         count += node >= 0
         key = (key + np.uint64(node + 2)) * np.uint64(HASH_FACTOR)
+    return count, key
+
+
+@inline
+def _simulate(sim: Simulator, plan: Genes, world: Genes) -> int:
+    """Returns the row of `known_shares` that holds the result."""
+    for unit in range(len(plan)):
+        sim.orders[unit] = world[unit] if plan[unit] == FREE else plan[unit]
+    count, key = _play_out(sim)
     sim.outcomes[0] += 1
     slot = int(key >> np.uint64(64 - CACHE_BITS))
     if sim.known[slot] != key:
@@ -145,6 +152,12 @@ def set_pace(race: Race, slack: float) -> None:
     """Make the plan just tried, less `slack`, the one to keep up with."""
     for world in range(len(race.pace)):
         race.pace[world] = race.utilities[world] - slack
+
+
+@entry
+def play_out(sim: Simulator) -> int:
+    """Carry out `sim.orders`. Returns how many of `sim.powers` and `sim.nodes` are left."""
+    return _play_out(sim)[0]
 
 
 @entry

@@ -1,7 +1,7 @@
 """The value of a position, for all powers at once.
 
-A network with one hidden layer scores each power's claim to each centre; a softmax over the claims
-predicts the centre's future owner. The expected centres are then squared into shares of the game.
+From the forces around a centre, a network with one hidden layer scores each power's claim to it; a
+softmax over the claims predicts its future owner. Expected centres are then squared into shares.
 
 The hidden layer is a sum, so its parts are computed only as often as they change: once a phase for
 the inputs that no move affects, once for each power, once for each centre, and the rest per pair.
@@ -13,37 +13,43 @@ import numpy as np
 
 from planner.kernel import lanes
 from planner.kernel.forces import (
-    CENTRE_INPUTS,
-    COUNTS,
+    CHANNELS,
     POWER_INPUTS,
     Forces,
     Geography,
-    count_builds,
-    count_units,
-    describe,
+    UnitNetwork,
+    describe_powers,
     is_in_reach,
+    muster,
+    share_out_builds,
     take_centres,
+    weighted,
 )
 from planner.kernel.jit import entry, inline
 from planner.kernel.layout import Flags, Floats, Genes
+from planner.kernel.posture import describe_units, mark_units
 
-# Rows of the network's weights. Those of the standing inputs follow.
-OUTPUT_ROW, OWNER_ROW, COUNT_ROWS = range(3)
-CENTRE_ROWS = COUNT_ROWS + COUNTS
-POWER_ROWS = CENTRE_ROWS + CENTRE_INPUTS
-STANDING_ROWS = POWER_ROWS + POWER_INPUTS
+# Rows of the claim network's weights. Those of the standing inputs follow.
+OUTPUT_ROW, OWNS_ROW, NEUTRAL_ROW, OWN_ROWS = range(4)
+TOTAL_ROWS = OWN_ROWS + CHANNELS
+OWNER_ROWS = TOTAL_ROWS + CHANNELS
+POWER_ROWS = OWNER_ROWS + CHANNELS
+OWNER_POWER_ROWS = POWER_ROWS + POWER_INPUTS
+STANDING_ROWS = OWNER_POWER_ROWS + POWER_INPUTS
 
 NO_CLAIM, MAX_CLAIM = -40.0, 40.0
 SQUARINGS = 8
 """exp(x) is taken as (1 + x / 256) ** 256, which vectorises; training uses the same curve."""
 SOLO_ONSET = 0.7
 """The part of the centres needed to win at which a solo starts to weigh."""
+_CLAIMS_PER_VECTOR = 8
 
 
 class Terrain(NamedTuple):
     """A map, its owners and the network, in one phase."""
 
     geography: Geography
+    units: UnitNetwork
     weights: Floats
     standing: Floats
     """For each centre and power, the hidden layer's part that no move affects."""
@@ -59,17 +65,20 @@ class Tally(NamedTuple):
     """Working memory of the evaluator, and its result."""
 
     forces: Forces
-    hidden: Floats
+    as_claimant: Floats
+    as_owner: Floats
     claims: Floats
     totals: Floats
     shares: Floats
 
     @classmethod
     def for_terrain(cls, terrain: Terrain) -> "Tally":
-        powers, width = len(terrain.homes) - 1, terrain.geography.reach.shape[2]
+        powers, centres = len(terrain.homes) - 1, len(terrain.geography.centres)
+        width = centres + -centres % _CLAIMS_PER_VECTOR
         return cls(
             Forces.new(terrain.geography, powers),
             lanes.new_rows(powers),
+            lanes.new_rows(powers + 1),
             np.full((powers, width), NO_CLAIM, np.float32),
             np.zeros(width, np.float32),
             np.zeros(powers, np.float32),
@@ -77,35 +86,37 @@ class Tally(NamedTuple):
 
 
 @inline
+def _describe_roles(terrain: Terrain, tally: Tally) -> None:
+    """Each power's part of the hidden layer: as a claimant, and as the owner."""
+    weights, neutral = terrain.weights, len(tally.shares)
+    for power in range(neutral):
+        inputs = tally.forces.power_inputs[power]
+        claimant = weighted(lanes.zero(), weights, POWER_ROWS, inputs, POWER_INPUTS)
+        owner = weighted(lanes.zero(), weights, OWNER_POWER_ROWS, inputs, POWER_INPUTS)
+        lanes.store(tally.as_claimant, power, claimant)
+        lanes.store(tally.as_owner, power, owner)
+    lanes.store(tally.as_owner, neutral, lanes.load(weights, NEUTRAL_ROW))
+
+
+@inline
 def _score_claims(terrain: Terrain, tally: Tally) -> None:
     weights, forces, powers = terrain.weights, tally.forces, len(tally.shares)
-    for power in range(powers):
-        hidden = lanes.zero()
-        for index in range(POWER_INPUTS):
-            row = lanes.load(weights, POWER_ROWS + index)
-            hidden = lanes.add_scaled(hidden, row, forces.power_inputs[power, index])
-        lanes.store(tally.hidden, power, hidden)
-    for centre in range(len(forces.centre_inputs)):
-        shared = lanes.zero()
-        for index in range(CENTRE_INPUTS):
-            row = lanes.load(weights, CENTRE_ROWS + index)
-            shared = lanes.add_scaled(shared, row, forces.centre_inputs[centre, index])
+    for centre in range(len(forces.builds)):
+        owner, channels = forces.owners[centre], forces.channels
+        shared = lanes.load(tally.as_owner, owner)
+        shared = weighted(shared, weights, TOTAL_ROWS, channels[powers + 1, centre], CHANNELS)
+        shared = weighted(shared, weights, OWNER_ROWS, channels[owner, centre], CHANNELS)
         for power in range(powers):
-            if not is_in_reach(forces, power, centre):
+            if not is_in_reach(terrain.geography, forces, power, centre):
                 tally.claims[power, centre] = NO_CLAIM
                 continue
-            hidden = lanes.add_scaled(shared, lanes.load(tally.hidden, power), 1.0)
-            hidden = lanes.add_scaled(
-                hidden, lanes.load(terrain.standing, centre * powers + power), 1.0
-            )
-            owns = np.float32(forces.owners[centre] == power)
-            hidden = lanes.add_scaled(hidden, lanes.load(weights, OWNER_ROW), float(owns))
-            for count in range(COUNTS):
-                row = lanes.load(weights, COUNT_ROWS + count)
-                hidden = lanes.add_scaled(hidden, row, forces.counts[power, centre, count])
-            tally.claims[power, centre] = lanes.rectified_dot(
-                hidden, lanes.load(weights, OUTPUT_ROW)
-            )
+            standing = lanes.load(terrain.standing, centre * powers + power)
+            hidden = lanes.add_scaled(lanes.load(tally.as_claimant, power), standing, 1.0)
+            hidden = lanes.add_scaled(hidden, lanes.load(weights, OWNS_ROW), 1.0 * (owner == power))
+            hidden = weighted(hidden, weights, OWN_ROWS, channels[power, centre], CHANNELS)
+            hidden = lanes.add_scaled(hidden, shared, 1.0)
+            output = lanes.load(weights, OUTPUT_ROW)
+            tally.claims[power, centre] = lanes.rectified_dot(hidden, output)
 
 
 @inline
@@ -151,11 +162,14 @@ def _square(terrain: Terrain, tally: Tally) -> None:
 def value_units(terrain: Terrain, tally: Tally, powers: Genes, nodes: Genes) -> None:
     """Write each power's share, if the phase ends with these units on the board."""
     geography, forces = terrain.geography, tally.forces
+    mark_units(geography.zones, forces.marks, powers, nodes)
     take_centres(geography, forces, terrain.owners, terrain.harvest, powers, nodes)
-    count_units(geography, forces, powers, nodes)
     if terrain.harvest:
-        count_builds(geography, forces, terrain.homes)
-    describe(forces, terrain.victory)
+        share_out_builds(forces, terrain.homes)
+    describe_powers(forces, terrain.victory)
+    describe_units(geography.input_zones, forces.marks, powers, nodes)
+    muster(geography, terrain.units, forces, powers, nodes)
+    _describe_roles(terrain, tally)
     _score_claims(terrain, tally)
     _expect_centres(tally)
     _square(terrain, tally)

@@ -13,6 +13,7 @@ from bots.training.games import Bout, play_bout
 from planner import Position
 from planner.board import load_board
 from planner.errors import InputError
+from planner.geography import atlas_of
 from planner.prior import order_prior
 from planner.settings import ValueSettings
 from planner.value import Evaluator
@@ -20,6 +21,7 @@ from planner.weights import SEARCHING, SHIPPED, load_weights
 from tests.helpers import spec_for
 
 BOARD = load_board("standard")
+ATLAS = atlas_of(BOARD)
 
 
 @pytest.fixture(scope="module")
@@ -32,8 +34,9 @@ def test_the_kernel_computes_the_network_that_is_trained(game):
     states = [phase["state"] for phase in game["phases"] if not phase["name"].endswith("R")]
     examples = list(value_examples(BOARD, game, load_weights(), 0.0))[::-1]
     assert len(examples) > 6
-    odds, _ = fitting.owner_log_odds(load_weights().value, stacked(examples))
-    for centres, before, after in zip(np.exp(odds).sum(axis=2), states, states[1:], strict=False):
+    parts = fitting.value_parts(load_weights())
+    for example, before, after in zip(examples, states, states[1:], strict=False):
+        centres = np.exp(fitting.owner_log_odds(parts, ATLAS, stacked([example])))[0, :-1].sum(1)
         evaluator = Evaluator(Position.from_state(BOARD, before), load_weights(), ValueSettings())
         evaluator.shares(Position.from_state(BOARD, before).units)  # Nothing of it may linger.
         shares = evaluator.shares(Position.from_state(BOARD, after).units)
@@ -54,8 +57,10 @@ def test_fitting_learns(game):
     rng, values = np.random.default_rng(0), list(value_examples(BOARD, game, load_weights(), 0.0))
     orders = list(order_examples(BOARD, game, SEARCHING, 4, random.Random(0)))
     start = fitting.untrained(rng)
-    fitted = fitting.fit_prior(fitting.fit_value(start, values, 150, rng), orders, 60, rng)
-    assert fitting.value_loss(fitted, values) < 0.7 * fitting.value_loss(start, values)
+    fitted = fitting.fit_prior(fitting.fit_value(start, ATLAS, values, 150, rng), orders, 60, rng)
+    assert fitting.value_loss(fitted, ATLAS, values) < 0.7 * fitting.value_loss(
+        start, ATLAS, values
+    )
     assert fitting.prior_accuracy(fitted, orders) > fitting.prior_accuracy(start, orders) + 0.2
 
 
