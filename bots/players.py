@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from bots.baselines.ablations import ClimbingPlayer, PriorPlayer
+from bots.baselines.cheats import SLEEPER, Freeloader, Liar, YesMan
 from bots.baselines.dumbbot import DumbBot
 from bots.baselines.greedy import GreedyPlayer
 from bots.baselines.simple import HoldPlayer, RandomPlayer
@@ -25,6 +26,10 @@ AGENTS = {
 }
 BUILT_IN: dict[str, Factory] = {
     **{name: partial(Agent, settings=settings) for name, settings in AGENTS.items()},
+    "liar": Liar,
+    "yes-man": YesMan,
+    "freeloader": Freeloader,
+    "sleeper": partial(Agent, settings=SLEEPER),
     "dumbbot": DumbBot,
     "greedy": GreedyPlayer,
     "random": RandomPlayer,

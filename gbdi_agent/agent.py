@@ -7,7 +7,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from gbdi_agent import desires
 from gbdi_agent.beliefs import Belief
 from gbdi_agent.draws import Tallies, is_draw_best
 from gbdi_agent.history import History, Utterance
@@ -39,6 +38,8 @@ SILENT = Settings().updated({"negotiation.enabled": False})
 
 
 class Agent(Player):
+    negotiator_type = Negotiator
+
     def __init__(self, seat: Seat, settings: Settings | None = None) -> None:
         super().__init__(seat)
         self.settings = settings or Settings()
@@ -46,8 +47,11 @@ class Agent(Player):
         self.blackboard = Blackboard()
         # A stream for each thread, so that planning draws the same numbers whatever is said.
         self.reasoner = Reasoner(seat, self.blackboard, random.Random(f"{seat.seed} plan"))
-        self.negotiator = Negotiator(seat, self.blackboard, random.Random(f"{seat.seed} talk"))
-        self._recalled: Mapping[str, Belief] = {}
+        self.negotiator = self.negotiator_type(
+            seat, self.blackboard, random.Random(f"{seat.seed} talk")
+        )
+        self._is_seated = False
+        self._recalled: dict[str, Belief] = {}
         self._tallies: Tallies = {}
 
     def activities(self) -> Sequence[Activity]:
@@ -57,23 +61,11 @@ class Agent(Player):
     def observe(self, turn: Turn) -> None:
         position, power = turn.position, self.seat.power
         self.seat.submit(safe_orders(position, power), position.phase)
-        self.history.begin(position)
         tally = {name: len(own) for name, own in position.centres.items()}
         if not position.phase.is_adjustment:
             self._tallies = {**self._tallies, position.phase.year: tally}
-        if self.history.previous_position is None:
-            others = [other for other in position.board.powers if other != power]
-            beliefs, talks = dict.fromkeys(others, Belief(self.settings.beliefs)), Talks(position)
-            beliefs |= self._recalled
-        else:
-            mind = self.blackboard.mind
-            verdicts = turn.verdicts
-            if verdicts is None:
-                verdicts = mind.talks.verdicts(turn.last_orders)
-            beliefs = self._interpret(Outcome(turn.last_orders, verdicts, mind.weights))
-            beliefs |= {other: mind.beliefs[other].faded() for other in turn.unseen - {power}}
-            talks = mind.talks.advance(position, verdicts)
-        self._believe(turn, turn.talks or talks, beliefs, echoes=0)
+        self.blackboard.mind = self._after(turn) if self._is_seated else self._at_first(turn)
+        self.history, self._is_seated = History(), True
 
     def listen(self, message: Message) -> None:
         if self.settings.negotiation.enabled and self.seat.power in message.recipients:
@@ -90,9 +82,8 @@ class Agent(Player):
             self.blackboard.mind = replace(mind, talks=talks, echoes=mind.echoes + 1)
 
     def learn(self, fluency: Fluency) -> None:
-        self.negotiator.fluency = {**self.negotiator.fluency, fluency.power: fluency.terms}
         mind = self.blackboard.mind
-        self._believe(mind.turn, mind.talks, mind.beliefs, mind.echoes)
+        self.blackboard.mind = replace(mind, fluency={**mind.fluency, fluency.power: fluency.terms})
 
     def wants_draw(self) -> bool:
         return is_draw_best(self._tallies, self.seat.power, self.settings.desires.stalled_years)
@@ -105,34 +96,41 @@ class Agent(Player):
         }
 
     def recall(self, memory: Mapping[str, Any]) -> None:
-        stranger, beliefs = Belief(self.settings.beliefs), memory.get("beliefs", {})
+        stranger, beliefs = Belief.of_stranger(self.settings.beliefs), memory.get("beliefs", {})
         self._recalled = {other: load_belief(each, stranger) for other, each in beliefs.items()}
         self._tallies = dict(memory.get("tallies", ()))
 
-    def _hear(self, message: Message, is_own: bool) -> None:
+    def _at_first(self, turn: Turn) -> Mind:
+        others = [other for other in turn.position.board.powers if other != self.seat.power]
+        beliefs = dict.fromkeys(others, Belief.of_stranger(self.settings.beliefs)) | self._recalled
+        talks = turn.talks or Talks(turn.position)
+        return Mind(self.seat.power, self.settings, turn, talks, beliefs)
+
+    def _after(self, turn: Turn) -> Mind:
+        """Reports that stood to the end of the last phase become part of the experience."""
         mind = self.blackboard.mind
+        verdicts = mind.talks.verdicts(turn.last_orders) if turn.verdicts is None else turn.verdicts
+        beliefs = interpret(self._state(), Outcome(turn.last_orders, verdicts), mind.beliefs)
+        beliefs |= {other: mind.beliefs[other].faded() for other in turn.unseen - {mind.power}}
+        talks = turn.talks or mind.talks.advance(turn.position, verdicts)
+        return Mind(mind.power, self.settings, turn, talks, beliefs, mind.fluency)
+
+    def _hear(self, message: Message, is_own: bool) -> None:
+        mind = replace(self.blackboard.mind, echoes=self.blackboard.mind.echoes + is_own)
         try:
             talks, effect = mind.talks.after(message)
         except ProtocolError as error:
             self.seat.emit(Fault(message.sender, Trouble.VIOLATION, str(error)))
-            self.blackboard.mind = replace(mind, echoes=mind.echoes + is_own)
+            self.blackboard.mind = mind
             return
         said = Utterance(self.seat.now(), message, effect)
-        self.history.add(said)
-        self._believe(mind.turn, talks, self._interpret(said), mind.echoes + is_own)
+        self.history.press.append(said)
+        experience = interpret(self._state(), said, mind.experience)
+        heard = mind.heard if is_own else (*mind.heard, message)
+        self.blackboard.mind = replace(mind, talks=talks, experience=experience, heard=heard)
 
-    def _interpret(self, event: Utterance | Outcome) -> dict[str, Belief]:
-        state = State(self.seat.power, self.history, self.blackboard.bidding.offers)
-        return interpret(state, event, self.blackboard.mind.beliefs)
-
-    def _believe(
-        self, turn: Turn, talks: Talks, beliefs: Mapping[str, Belief], echoes: int
-    ) -> None:
-        power = self.seat.power
-        deaf = [other for other, terms in self.negotiator.fluency.items() if not terms]
-        beliefs = {**beliefs, **{other: replace(beliefs[other], answers=0.0) for other in deaf}}
-        regard = desires.regard(talks, power, beliefs, self.settings.desires)
-        self.blackboard.mind = Mind(power, self.settings, turn, talks, beliefs, regard, echoes)
+    def _state(self) -> State:
+        return State(self.blackboard.mind, self.history, self.blackboard.bidding.offers)
 
 
 def safe_orders(position: Position, power: str) -> list[Order]:

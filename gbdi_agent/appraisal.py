@@ -27,22 +27,33 @@ class Appraiser:
         self._rng = rng
         self.outcomes = 0
 
-    def adapt(self, mind: Mind, plans: Plans, outlook: Outlook, hint: Plan | None = None) -> Search:
+    def adapt(
+        self,
+        mind: Mind,
+        plans: Plans,
+        outlook: Outlook,
+        hint: Plan | None = None,
+        thorough: bool = False,
+    ) -> Search:
         """Put the best plans under other constraints, and briefly optimise the units affected."""
         table = outlook.forecast.table
         changed = table.scene.rows["unit"][outlook.allowed != plans.outlook.allowed]
         settings = mind.settings.search.model_copy(update={"offspring": _ADAPTATION_OFFSPRING})
         start = stack([hint, *plans.solo[:3]] if hint else plans.solo[:4])
-        focus = np.asarray(table.contacts[changed].any(axis=0))
+        focus = np.asarray(table.contacts[changed].any(axis=0) | thorough)
         search = Search(outlook, settings, self._rng.getrandbits(63), start, focus)
-        search.run(_ADAPTATION_WORLDS * len(outlook.worlds))
+        search.run(_ADAPTATION_WORLDS * len(outlook.worlds) * (2 if thorough else 1))
         return search
 
     def criteria(
-        self, mind: Mind, plans: Plans, agreements: Sequence[Agreement], hint: Plan | None = None
+        self,
+        mind: Mind,
+        plans: Plans,
+        outlook: Outlook,
+        agreements: Sequence[Agreement],
+        hint: Plan | None,
     ) -> Criteria:
-        """Utility, confidence and independence with `agreements` in force."""
-        outlook = mind.outlook(plans.outlook.forecast, agreements)
+        """This phase's utility, confidence and independence, with `agreements` in force."""
         search = self.adapt(mind, plans, outlook, hint)
         utilities = [utility for _, utility in search.finalists(3)]
         self.outcomes += search.outcomes

@@ -6,29 +6,57 @@ import math
 from dataclasses import dataclass, replace
 
 from gbdi_agent.settings import BeliefSettings
+from gbdi_agent.ties import Pact
+from gbdi_agent.trust import Honour, Kind
 from planner.forecast import Style
 from planner.kernel.measures import acceptance
 from planner.outlook import Appetite
+
+_HOPE_OF_A_FIRST_WORD = 0.5
+_GRUDGE_MEMORY = 0.85
 
 
 @dataclass(frozen=True)
 class Belief:
     settings: BeliefSettings
-    kept: float = 0.0
-    broken: float = 0.0
-    """Commitments seen kept and broken, the older ones counting for less."""
-    extra_demand: float = 0.0
-    """How much more than a stranger it must gain before it signs."""
+    honour: Honour
+
+    # How it bargains.
+    has_spoken: bool = False
+    argues: bool = False
     answers: float = 1.0
     """The belief that it will answer a proposal at all."""
     delay: float = 0.0
     """The seconds that it takes to."""
+    extra_demand: float = 0.0
+    """How much more than a stranger it must gain before it signs."""
+    warmth: tuple[float, ...] = (1.0,) * len(Pact)
+    """The belief that it is open to each kind of lasting deal."""
+
+    # What has passed between it and the agent, the older counting for less.
+    help_received: float = 0.0
+    help_given: float = 0.0
+    """Supports and convoys."""
+    rewards_due: float = 0.0
+    """Favours promised to it, less those that it has promised."""
+    bits_revealed: float = 0.0
+    """What it has been told of the agent's orders, less what it has told of its own."""
+    betrayal: float = 0.0
+    """One in the phase after it broke a deal."""
+    defiance: float = 0.0
+    """One in the phase in which it ignored a threat."""
+
+    # How it plays.
     idleness: float = 0.0
     """The belief that all its units will just hold."""
     human_evidence: float = 0.0
     """The log-odds that it plays as people do, rather than as a search does."""
     hostility: tuple[float, ...] = ()
     """For each power, the log of how much more than usual it attacks that power."""
+
+    @classmethod
+    def of_stranger(cls, settings: BeliefSettings) -> Belief:
+        return cls(settings, Honour.of_stranger(settings))
 
     @property
     def style(self) -> Style:
@@ -39,10 +67,13 @@ class Belief:
 
     @property
     def trust(self) -> float:
-        """P(execution | commitment): the mean of a Beta distribution."""
-        settings = self.settings
-        evidence = settings.trust_evidence + self.kept + settings.breach_weight * self.broken
-        return (settings.trust * settings.trust_evidence + self.kept) / evidence
+        """In its deals, of whichever kind it is worst at keeping."""
+        return min(map(self.honour.trust, (Kind.ORDER, Kind.PEACE, Kind.ZONE)))
+
+    @property
+    def reliability(self) -> float:
+        """Of what it says."""
+        return self.honour.keeps(Kind.WORD)
 
     @property
     def appetite(self) -> Appetite:
@@ -55,10 +86,18 @@ class Belief:
     def faded(self) -> Belief:
         """One movement phase later, a little nearer to the belief about a stranger."""
         memory = self.settings.memory
+        attention = 1.0 if self.has_spoken else _HOPE_OF_A_FIRST_WORD
         return replace(
             self,
-            kept=self.kept * memory,
-            broken=self.broken * memory,
+            honour=self.honour.faded(self.settings),
+            answers=attention + memory * (self.answers - attention),
             extra_demand=self.extra_demand * memory,
-            answers=1 - (1 - self.answers) * memory,
+            warmth=tuple(1 + memory * (each - 1) for each in self.warmth),
+            help_received=self.help_received * memory,
+            help_given=self.help_given * memory,
+            # Only the agent's own promises never lapse.
+            rewards_due=max(self.rewards_due, self.rewards_due * memory),
+            bits_revealed=self.bits_revealed * _GRUDGE_MEMORY,
+            betrayal=self.betrayal * _GRUDGE_MEMORY,
+            defiance=self.defiance * _GRUDGE_MEMORY**2,
         )

@@ -1,16 +1,15 @@
-"""What the seat has seen and heard, in order: the interpreter's raw material."""
+"""What the seat has heard and said in this phase, in order: the interpreter's raw material.
+
+What is older lives on in the beliefs.
+"""
 
 from __future__ import annotations
 
-from collections import deque
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from negotiation.messages import Act, Message
 from negotiation.protocol import Effect
-from planner.position import Position
-
-_PHASES_KEPT = 2
-"""The interpreter looks no further back; what is older lives on in the beliefs."""
 
 
 class Utterance(NamedTuple):
@@ -19,32 +18,16 @@ class Utterance(NamedTuple):
     effect: Effect
 
 
-class Chapter(NamedTuple):
-    position: Position
-    press: list[Utterance]
-
-
+@dataclass
 class History:
-    def __init__(self) -> None:
-        self._chapters: deque[Chapter] = deque(maxlen=_PHASES_KEPT)
-
-    def begin(self, position: Position) -> None:
-        self._chapters.append(Chapter(position, []))
-
-    def add(self, utterance: Utterance) -> None:
-        self._chapters[-1].press.append(utterance)
-
-    @property
-    def previous_position(self) -> Position | None:
-        return self._chapters[-2].position if len(self._chapters) > 1 else None
+    press: list[Utterance] = field(default_factory=list)
 
     def has_spoken(self, power: str) -> bool:
-        """In this phase."""
-        return any(said.message.sender == power for said in self._chapters[-1].press)
+        return any(said.message.sender == power for said in self.press)
 
     def proposal_for(self, answer: Message) -> Utterance | None:
         """The latest proposal of the deal that `answer` is about."""
-        for said in reversed(self._chapters[-1].press):
+        for said in reversed(self.press):
             if said.message.act is Act.PROPOSE and said.message.deal == answer.deal:
                 return said
         return None

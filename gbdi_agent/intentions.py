@@ -5,11 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 
+from gbdi_agent import alliances
 from gbdi_agent.appraisal import Appraiser
 from gbdi_agent.mind import Mind, Plans
+from gbdi_agent.prospects import Prospects
+from gbdi_agent.ties import Pact, pact_of
 from negotiation import meaning
 from negotiation.meaning import Agreement
+from negotiation.messages import Agree, Names, Point, Reason
 from planner.orders import Order
+from planner.outlook import Outlook
 from planner.plans import Constraints
 from planner.search import Search
 
@@ -17,35 +22,61 @@ _REVISION_RATE = 0.5
 
 
 class Intentions:
-    """The degree of each lasting deal is what it has lately been worth, in centres a phase."""
+    """The degree of a lasting deal is what it has lately promised, less what it stands in the way
+    of. Deals among the same powers stand or fall together."""
 
     def __init__(self) -> None:
         self.degrees: dict[Agreement, float] = {}
 
-    def to_end(self, mind: Mind, plans: Plans, appraiser: Appraiser) -> list[Agreement]:
-        """Revise the degrees, once a phase. Returns the deals on which to give notice."""
-        every, phase = plans.agreements, mind.turn.position.phase
-        lasting = [each for each in every if each.is_open_ended and each.signed < phase]
+    def to_end(self, mind: Mind, prospects: Prospects) -> dict[Agreement, Point]:
+        """Revise the degrees, once a phase. Returns the deals on which to give notice, and why."""
+        phase = mind.turn.position.phase
+        lasting = [a for a in mind.talks.agreements if a.is_open_ended and a.signed < phase]
         before, self.degrees = self.degrees, {}
-        with_all = appraiser.criteria(mind, plans, every).utility if lasting else 0.0
         for agreement in lasting:
-            worth = with_all - appraiser.criteria(mind, plans, _without(every, agreement)).utility
-            degree = before.get(agreement, 0.0)
+            worth = _net_worth(mind, prospects, agreement)
+            degree = before.get(agreement, worth)
             self.degrees[agreement] = degree + _REVISION_RATE * (worth - degree)
+        ended = {a: why for a in lasting if (why := alliances.objection(mind, a))}
         bearable = mind.settings.desires.notice_loss
-        return [agreement for agreement, degree in self.degrees.items() if degree < -bearable]
+        costly = [a.parties for a in lasting if self.degrees[a] < -bearable]
+        allied = [a for a in lasting if pact_of(a.deal) is Pact.ALLIANCE]
+        if allied and alliances.has_served(mind) and not ended:
+            costly.append(min(allied, key=self.degrees.__getitem__).parties)
+        return {a: Reason.COSTLY for a in lasting if a.parties in costly} | ended
+
+
+def _net_worth(mind: Mind, prospects: Prospects, agreement: Agreement) -> float:
+    every = mind.talks.agreements
+    rest = _without(every, agreement.parties)
+    alternatives = [prospects.worth(rest)]
+    is_full = len(mind.ties.allies) >= mind.settings.desires.most_allies
+    for other in mind.others if is_full and pact_of(agreement.deal) is Pact.ALLIANCE else ():
+        belief = mind.beliefs[other]
+        term = belief.has_spoken and alliances.alliance_with(mind, prospects, other)
+        if term and mind.is_worth_asking(other):
+            rival = Agreement((Agree(term.powers, term),), term.powers, mind.turn.position.phase)
+            gain = prospects.worth([*rest, rival]) - alternatives[0]
+            alternatives.append(alternatives[0] + belief.warmth[Pact.ALLIANCE] * gain)
+    return prospects.worth(every) - max(alternatives)
 
 
 def intended_orders(mind: Mind, plans: Plans, search: Search, appraiser: Appraiser) -> list[Order]:
-    """Orders within every commitment; or, for an agent that breaks deals, all but the dearest."""
-    if mind.settings.desires.breaks_deals:
-        needed = _best_utility(search) + mind.settings.desires.temptation
-        for agreement in plans.agreements:
-            constraints = _released(mind, plans, agreement)
-            outlook = replace(plans.outlook, constraints=constraints, partners={})
-            betrayal = appraiser.adapt(mind, plans, outlook)
-            if (utility := _best_utility(betrayal)) > needed:
-                search, needed = betrayal, utility
+    """Orders within every commitment, unless the agent is one that breaks deals when it pays."""
+    settings, kept = mind.settings.desires, list(plans.agreements)
+    for parties in dict.fromkeys(each.parties for each in kept if settings.breaks_deals):
+        prospects, rest = Prospects(mind), _without(kept, parties)
+        forfeit = max(0.0, prospects.worth(kept) - prospects.worth(rest))
+        # Both courses are valued as by a power that no longer cares for those partners.
+        regard = {p: weight for p, weight in search.outlook.regard.items() if p not in parties}
+        faithful = replace(search.outlook, regard=regard, partners={})
+        faithless = replace(faithful, constraints=_released(mind, faithful, rest))
+        loyalty, betrayal = (
+            appraiser.adapt(mind, plans, each, thorough=True) for each in (faithful, faithless)
+        )
+        gain = _best_utility(betrayal) - _best_utility(loyalty)
+        if gain > settings.temptation + settings.reputation * forfeit:
+            search, kept = betrayal, rest
     return search.draw_orders()
 
 
@@ -53,13 +84,13 @@ def _best_utility(search: Search) -> float:
     return max(utility for _, utility in search.finalists())
 
 
-def _without(agreements: Iterable[Agreement], dropped: Agreement) -> list[Agreement]:
-    return [agreement for agreement in agreements if agreement != dropped]
+def _without(agreements: Iterable[Agreement], parties: Names) -> list[Agreement]:
+    return [agreement for agreement in agreements if agreement.parties != parties]
 
 
-def _released(mind: Mind, plans: Plans, agreement: Agreement) -> Constraints:
-    """The constraints if the agent ignores an agreement that its partners still keep."""
-    position, every = mind.turn.position, plans.outlook.constraints
+def _released(mind: Mind, outlook: Outlook, kept: list[Agreement]) -> Constraints:
+    """The constraints if the agent keeps only some deals, while its partners keep them all."""
+    position, every = mind.turn.position, outlook.constraints
     own = frozenset(position.legal_orders[mind.power])
-    rest = meaning.constraints(_without(plans.agreements, agreement), position, mind.power)
+    rest = meaning.constraints(kept, position, mind.power)
     return rest | Constraints(every.required - own, every.forbidden - own)

@@ -3,23 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import fields, replace
 from typing import Any
+
+from pydantic import TypeAdapter
 
 from gbdi_agent.beliefs import Belief
 
-_FIELDS = [field.name for field in fields(Belief) if field.name != "settings"]
+_BELIEF = TypeAdapter(Belief)
 
 
 def dump_belief(belief: Belief) -> dict[str, Any]:
-    return {name: getattr(belief, name) for name in _FIELDS}
+    stored: dict[str, Any] = _BELIEF.dump_python(belief, mode="json", exclude={"settings"})
+    return stored
 
 
 def load_belief(stored: Mapping[str, Any], stranger: Belief) -> Belief:
     """A field that another version did not store keeps the value that it has for a stranger."""
-    values: dict[str, Any] = {
-        name: tuple(map(float, value)) if isinstance(value, list | tuple) else float(value)
-        for name, value in stored.items()
-        if name in _FIELDS
-    }
-    return replace(stranger, **values)
+    return _BELIEF.validate_python({**vars(stranger), **stored, "settings": stranger.settings})

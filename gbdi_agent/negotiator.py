@@ -4,24 +4,33 @@ from __future__ import annotations
 
 import math
 import random
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
+from gbdi_agent import pledges
+from gbdi_agent.advocate import Advocate
+from gbdi_agent.appraisal import Appraiser
 from gbdi_agent.intentions import Intentions
-from gbdi_agent.logic import Logic, Summariser, full_patience, legitimacy
-from gbdi_agent.mind import Bidding, Blackboard, Mind, Plans
+from gbdi_agent.legitimacy import full_patience, leniency, objection
+from gbdi_agent.logic import Logic, Option, Summariser
+from gbdi_agent.mind import Bidding, Blackboard, Mind, Plans, Stance
 from gbdi_agent.seat import Seat, Turn
 from gbdi_agent.settings import work_of
 from gbdi_agent.tracer import Tracer
-from negotiation import meaning
-from negotiation.dialect import L1_TERMS, Term, terms_of
-from negotiation.meaning import Agreement
-from negotiation.messages import Act, Deal, Message, Peace, predicates
-from negotiation.protocol import MAX_MESSAGES, Proposal, State
+from gbdi_agent.voice import Voice, plainly
+from negotiation.messages import Act, Claim, Deal, Message, Point, Reason, Topic, orders_in
+from negotiation.protocol import Proposal, State
 
 _CLOSING = 0.8
 """The part of a phase after which nothing is signed, which leaves time to change the orders."""
 _OWN_OPTIONS = 0.7
 """The part of the appraisal work open to own proposals; the rest is kept for incoming ones."""
+_RECOVERY_SECONDS = 60
+"""The work for incoming proposals is granted again this often, so that people get answers."""
+_UNHEARD = 0.25
+"""The chance that a power that has never spoken answers, when choosing whom to ask first."""
+_COUNTERS = 2
+"""To one partner in a phase."""
 
 
 class Negotiator:
@@ -29,40 +38,85 @@ class Negotiator:
         self._seat, self._blackboard, self._rng = seat, blackboard, rng
         self._trace = Tracer(seat, blackboard)
         self.intentions = Intentions()
-        self.fluency: Mapping[str, frozenset[Term]] = {}
-        """What each partner understands, where that is known. Replaced whole."""
+        self.advocate = Advocate()
         self._turn: Turn | None = None
+        self._summarised: Stance | None = None
 
     def step(self) -> float | None:
         mind, plans = self._blackboard.mind, self._blackboard.plans
         if mind.turn is not self._turn:
             self._begin(mind)
-        # Only the host's order of messages says what is signed, so wait to hear one's own.
-        if self._said > mind.echoes or self._said >= MAX_MESSAGES:
+        if not self._voice.is_free(mind) or not mind.turn.position.phase.is_movement:
             return None
-        if self._withdraw_overdue(mind) or self._refuse_outright(mind):
+        if self._withdraw_overdue(mind) or self._refuse_outright(mind) or self._greet(mind):
             return 0.0
-        is_current = plans and plans.turn is mind.turn and plans.agreements == mind.talks.agreements
-        if plans and is_current and not self._is_closed(mind):
-            for task in self._give_notice, self._answer, self._propose, self._next_exchange:
+        if plans and plans.turn is mind.turn and plans.stance == mind.stance:
+            if self._summarised != plans.stance:
+                self._summarised = plans.stance
+                self._summariser = Summariser(mind, plans, self._appraiser)
+            tasks = (
+                self._give_notice,
+                self._answer,
+                self._counter,
+                self._propose,
+                self._ask_for_plans,
+            )
+            for task in self._argue, *(() if self._is_closed(mind) else tasks):
                 if task(mind, plans):
                     return 0.0
         return self._until_next_timer(mind)
 
-    def summary(self, mind: Mind, plans: Plans, partner: str) -> Logic:
+    def objection(self, mind: Mind, proposal: Proposal) -> Point | None:
+        """Why a proposal needs no thought."""
+        waited = self._seat.now() - self._began
+        is_spent = self._appraiser.outcomes >= self._work * (1 + waited / _RECOVERY_SECONDS)
+        if is_spent or self._is_closed(mind) or not mind.turn.position.units[mind.power]:
+            return Reason.LATE
+        if point := objection(mind, proposal.agreement):
+            return point
+        fits = pledges.fits(mind, proposal.agreement, pledges.accepted(mind))
+        return None if fits else Reason.COMMITTED
+
+    def demand(self, mind: Mind, logic: Logic, proposal: Proposal) -> float:
+        """The gain for which the agent accepts a proposal."""
+        deal = proposal.message.deal
+        if any(each.deal == deal and each.is_open_ended for each in logic.commitments):
+            return -math.inf
+        allowance = leniency(mind, self._summariser.prospects, proposal.message)
+        # One who is owed something, or has a case, is not made to haggle.
+        return -allowance if allowance else logic.goal - logic.independence
+
+    def would_offer(self, mind: Mind, option: Option, beside: Sequence[Proposal]) -> bool:
+        return pledges.fits(mind, option.agreement, beside)
+
+    def _summary(self, mind: Mind, plans: Plans, partner: str) -> Logic:
         logic = self._summariser.summary(mind, plans, partner, self._progress(mind))
         return self._trace.summarised(mind, partner, logic)
 
     def _begin(self, mind: Mind) -> None:
         self._turn = mind.turn
         self._work = round(work_of(self._seat.effort) * mind.settings.negotiation.appraisal_work)
-        self._summariser = Summariser(self._rng, self._understands)
-        self._said = self._exchange = 0
+        self._voice, self._appraiser = Voice(self._seat), Appraiser(self._rng)
+        self._summarised = None
+        self._exchange = 0
         self._has_reviewed = False
-        self._next_exchange_at = self._seat.now()
+        self._began = self._next_exchange_at = self._seat.now()
         self._overdue_at: dict[str, float] = {}
         self._expected_gain: dict[Deal, float] = {}
+        self._refused: dict[str, Message] = {}
+        self._goals_served: set[Claim] = set()
+        self._counters: Counter[str] = Counter()
+        self.advocate.begin()
         self._blackboard.bidding = Bidding(mind.turn)
+
+    def _greet(self, mind: Mind) -> bool:
+        can_talk = mind.settings.negotiation.argument and not self._is_closed(mind)
+        return can_talk and self._voice.say(mind, self.advocate.greetings(mind))
+
+    def _argue(self, mind: Mind, plans: Plans) -> bool:
+        if not mind.settings.negotiation.argument:
+            return False
+        return self._voice.say(mind, self.advocate.remarks(mind, plans, self._summariser.prospects))
 
     def _withdraw_overdue(self, mind: Mind) -> bool:
         now = self._seat.now()
@@ -73,142 +127,160 @@ class Negotiator:
     def _refuse_outright(self, mind: Mind) -> bool:
         """Reject what needs no thought, so that every proposal gets an answer."""
         refusals = [
-            self._trace.explained(proposal.message.answer(Act.REJECT, mind.power), objection)
-            for proposal in self._incoming(mind)
-            if (objection := self._objection(mind, proposal))
+            self._trace.objected(
+                plainly(mind, each.message.answer(Act.REJECT, mind.power, why)), why
+            )
+            for each in pledges.incoming(mind)
+            if (why := self.objection(mind, each))
         ]
-        return self._say(mind, refusals)
-
-    def _objection(self, mind: Mind, proposal: Proposal) -> str | None:
-        if self._is_closed(mind) or self._summariser.appraiser.outcomes >= self._work:
-            return "there was no time left to weigh it"
-        if not mind.turn.position.units[mind.power]:
-            return "it has no units"
-        message = proposal.message
-        horizon = message.phase.year + mind.settings.negotiation.longest_term
-        # What the agent has accepted may still be signed, and cannot be taken back.
-        accepted = [
-            other.agreement
-            for other in mind.talks.open
-            if mind.power in other.message.recipients and mind.power not in other.undecided
-        ]
-        if not all(legitimacy(mind, p).may_sign for p in message.parties if p != mind.power):
-            return "it does not trust the partner"
-        if any(term.until and term.until.year > horizon for term in predicates(message.deal)):
-            return "the term is too long"
-        if not _are_compatible(mind, [*accepted, proposal.agreement]):
-            return "it clashes with a signed deal"
-        return None
+        return self._voice.say(mind, refusals)
 
     def _give_notice(self, mind: Mind, plans: Plans) -> bool:
         if self._has_reviewed:
             return False
-        self._has_reviewed, position = True, mind.turn.position
-        notices = [
-            Message(Act.REJECT, mind.power, others, position.phase, agreement.deal)
-            for agreement in self.intentions.to_end(mind, plans, self._summariser.appraiser)
-            if (others := tuple(p for p in agreement.parties if p != mind.power))
-            and all(map(position.is_alive, others))
-        ]
+        self._has_reviewed, position, notices = True, mind.turn.position, []
+        for agreement, why in self.intentions.to_end(mind, self._summariser.prospects).items():
+            others = tuple(party for party in agreement.parties if party != mind.power)
+            if all(map(position.is_alive, others)):
+                notice = Message(
+                    Act.REJECT, mind.power, others, position.phase, agreement.deal, why
+                )
+                notices.append(self._trace.objected(plainly(mind, notice), why))
         self._trace.intends(mind, self.intentions.degrees)
-        return self._say(mind, [self._trace.explained(n, "it has come to cost") for n in notices])
+        return self._voice.say(mind, notices)
 
     def _answer(self, mind: Mind, plans: Plans) -> bool:
         """Answer the best proposal. The rest are valued again on top of it, if it is signed."""
-        incoming, progress = self._incoming(mind), self._progress(mind)
-        worths = {}
-        for proposal in incoming:
-            if self._summariser.appraiser.outcomes < self._work:
-                agreement = proposal.agreement
-                worths[proposal] = self._summariser.satisfaction(mind, plans, agreement, progress)
+        progress = self._progress(mind)
+        worths: dict[Proposal, float] = {}
+        for each in pledges.incoming(mind):
+            if not worths or self._appraiser.outcomes < self._work:
+                worths[each] = self._summariser.satisfaction(mind, plans, each.agreement, progress)
         if not worths:
             return False
         best = max(worths, key=worths.__getitem__)
-        logic = self.summary(mind, plans, best.message.sender)
-        is_renewal = any(
-            each.deal == best.message.deal and each.is_open_ended for each in logic.commitments
-        )
-        own = [proposal for proposal in mind.talks.open if proposal.message.sender == mind.power]
-        # Only this phase is valued, but peace also guards later ones, and notice can end it.
-        is_peace = all(
-            isinstance(c.formula, Peace) and not c.formula.until for c in best.message.deal
-        )
-        goal = logic.independence - mind.settings.negotiation.least_gain if is_peace else logic.goal
-        gain, demand = worths[best] - logic.independence, goal - logic.independence
+        proposal, logic = best.message, self._summary(mind, plans, best.message.sender)
+        gain, demand = worths[best] - logic.independence, self.demand(mind, logic, best)
 
-        def answer(act: Act, reason: str) -> bool:
-            reply = best.message.answer(act, mind.power)
-            return self._say(mind, [self._trace.explained(reply, reason, gain, demand)])
+        def reply(act: Act, reason: str, point: Point | None = None) -> Message:
+            answer = plainly(mind, proposal.answer(act, mind.power, point))
+            return self._trace.explained(
+                answer, reason, gain, min(gain, 0) if demand == -math.inf else demand
+            )
 
-        if not is_renewal and worths[best] < goal:
-            return answer(Act.REJECT, "the gain is below the aspiration")
-        if _are_compatible(mind, [*_pledged(mind), best.agreement]):
-            reason = "it renews a deal" if is_renewal else "the gain reaches the aspiration"
-            return answer(Act.ACCEPT, reason)
-        rivals = [p for p in own if not _are_compatible(mind, [p.agreement, best.agreement])] or own
-        forgone = sum(self._expected_gain[rival.message.deal] for rival in rivals)
-        if gain > forgone:
+        if gain < demand:
+            self._refused[proposal.sender] = proposal
+            refusal = reply(Act.REJECT, "the gain is below the aspiration", Reason.COSTLY)
+            return self._voice.say(mind, [*_why(mind, proposal), refusal])
+        if not (rivals := self._rivals(mind, best)):
+            return self._voice.say(mind, [reply(Act.ACCEPT, "the gain reaches the aspiration")])
+        if gain > sum(self._expected_gain.get(rival.message.deal, 0.0) for rival in rivals):
             partners = [rival.message.recipients[0] for rival in rivals]
-            return self._withdraw(mind, partners, "a better offer needs the same units")
-        return answer(Act.REJECT, "its own open offers promise more")
+            return self._withdraw(mind, partners, "a better offer has come")
+        return self._voice.say(
+            mind, [reply(Act.REJECT, "its own open offers promise more", Reason.COMMITTED)]
+        )
+
+    def _rivals(self, mind: Mind, proposal: Proposal) -> list[Proposal]:
+        """The agent's least promising offers that stand in a proposal's way."""
+        kept, expected = pledges.accepted(mind), self._expected_gain
+        rivals: list[Proposal] = []
+        for own in sorted(pledges.offered(mind), key=lambda p: -expected.get(p.message.deal, 0.0)):
+            (kept if pledges.fits(mind, proposal.agreement, [*kept, own]) else rivals).append(own)
+        return rivals
+
+    def _counter(self, mind: Mind, plans: Plans) -> bool:
+        """After a refusal, or on learning a partner's goal, offer the best that the agent can."""
+        for partner in self._free_partners(mind):
+            goals = {c for c in mind.credits if c.topic is Topic.WANTS and c.subject == partner}
+            is_due = partner in self._refused or not goals <= self._goals_served
+            if not is_due or self._counters[partner] >= _COUNTERS:
+                continue
+            self._goals_served |= goals
+            self._counters[partner] += 1
+            self._summariser.find_counters(mind, plans, partner, self._refused.pop(partner, None))
+            self._summariser.find_pact(mind, plans, partner)
+            self._make_offers(mind, plans, [partner], is_counter=True)
+            return True
+        return False
 
     def _propose(self, mind: Mind, plans: Plans) -> bool:
         """One exchange: to each free partner, a random one of the deals above the aspiration."""
         if plans.exchange <= self._exchange:
             return False
-        partners = self._free_partners(mind)
-        self._summariser.find_options(mind, plans, partners, round(self._work * _OWN_OPTIONS))
+        partners, work = self._free_partners(mind), round(self._work * _OWN_OPTIONS)
+        partners.sort(key=lambda p: (not mind.beliefs[p].has_spoken, self._rng.random()))
+        for partner in partners:
+            if self._appraiser.outcomes < work:
+                self._summariser.find_pact(mind, plans, partner)
+        self._summariser.find_exchanges(mind, plans, partners, work)
         self._exchange = plans.exchange
-        bidding = self._blackboard.bidding
-        is_last = self._exchange == mind.settings.negotiation.exchanges
-        pledged = _pledged(mind)
-        proposals, offers = [], dict(bidding.offers)
-        for partner in self._rng.sample(partners, len(partners)):
-            logic = self.summary(mind, plans, partner)
-            # By the last exchange the partner wants less, so a rejected deal gets a second try.
+        self._next_exchange_at = self._seat.now() + full_patience(mind) / 3
+        self._make_offers(mind, plans, partners)
+        return True
+
+    def _make_offers(
+        self, mind: Mind, plans: Plans, partners: Sequence[str], is_counter: bool = False
+    ) -> None:
+        """The most promising partner chooses first from what the agent can keep together."""
+        settings, bidding = mind.settings.negotiation, self._blackboard.bidding
+        logics = {partner: self._summary(mind, plans, partner) for partner in partners}
+
+        def expected_gain(option: Option) -> float:
+            partner = option.offer.partner
+            answers = 1.0 if mind.beliefs[partner].has_spoken else _UNHEARD
+            return (
+                answers * option.acceptance * (option.satisfaction - logics[partner].independence)
+            )
+
+        # By the last exchange the partner wants less, so a rejected deal gets a second try.
+        is_last = self._exchange == settings.exchanges and not is_counter
+        pledged, proposals = pledges.accepted(mind) + pledges.offered(mind), []
+        offers = dict(bidding.offers)
+        for partner in sorted(
+            partners, key=lambda p: -max(map(expected_gain, logics[p].options), default=0)
+        ):
+            logic = logics[partner]
             options = [
                 option
                 for option in logic.options
                 if option.satisfaction >= logic.goal
                 and (is_last or option.offer.deal not in offers)
-                and _are_compatible(mind, [*pledged, option.agreement])
+                and self.would_offer(mind, option, pledged)
             ]
-            if options:
-                offer, agreement, worth, acceptance = self._rng.choice(options)
-                pledged.append(agreement)
-                offers[offer.deal] = offer.partner_gain
-                self._expected_gain[offer.deal] = acceptance * (worth - logic.independence)
-                self._overdue_at[partner] = self._seat.now() + logic.legitimacy.patience
-                phase = agreement.signed
-                proposals.append(Message(Act.PROPOSE, mind.power, (partner,), phase, offer.deal))
-                gains = worth - logic.independence, logic.goal - logic.independence
-                reason = "drawn from the options that reach the aspiration"
-                self._trace.explained(proposals[-1], reason, *gains, offer.partner_gain)
+            if not options:
+                continue
+            offer, agreement, worth, _ = option = self._rng.choice(options)
+            proposal = Message(
+                Act.PROPOSE, mind.power, (partner,), agreement.signed, offer.deal, offer.backing
+            )
+            proposals.append(plainly(mind, proposal))
+            pledged.append(Proposal(proposal, (partner,)))
+            offers[offer.deal] = offer.partner_gain
+            self._expected_gain[offer.deal] = expected_gain(option)
+            self._overdue_at[partner] = self._seat.now() + logic.legitimacy.patience
+            gains = worth - logic.independence, logic.goal - logic.independence, offer.partner_gain
+            reason = "a counter-proposal" if is_counter else "an option that reaches the aspiration"
+            self._trace.explained(proposals[-1], reason, *gains)
         self._blackboard.bidding = bidding._replace(offers=offers)
-        self._next_exchange_at = self._seat.now() + full_patience(mind) / 3
-        self._say(mind, proposals)
-        return True
+        self._voice.say(mind, proposals)
 
-    def _next_exchange(self, mind: Mind, plans: Plans) -> bool:
-        """Ask for more joint plans once all have answered, without waiting long for the slow."""
-        is_due = not self._awaited(mind) or self._seat.now() >= self._next_exchange_at
-        if not (is_due and self._wants_exchange(mind)):
-            return False
+    def _ask_for_plans(self, mind: Mind, plans: Plans) -> bool:
+        """Start the next exchange once all have answered, without waiting long for the slow."""
         bidding = self._blackboard.bidding
+        is_due = not self._awaited(mind) or self._seat.now() >= self._next_exchange_at
+        is_open = bidding.wanted_exchange == self._exchange < mind.settings.negotiation.exchanges
+        if not (is_due and is_open and self._free_partners(mind)):
+            return False
         self._blackboard.bidding = bidding._replace(wanted_exchange=self._exchange + 1)
         return True
-
-    def _wants_exchange(self, mind: Mind) -> bool:
-        asked = self._blackboard.bidding.wanted_exchange
-        is_open = asked == self._exchange < mind.settings.negotiation.exchanges
-        return is_open and bool(self._free_partners(mind))
 
     def _until_next_timer(self, mind: Mind) -> float | None:
         now, closing = self._seat.now(), _closing_time(mind.turn)
         timers = [self._overdue_at[partner] for partner in self._awaited(mind)]
         if timers and self._next_exchange_at > now:
             timers.append(self._next_exchange_at)
-        if closing < math.inf and (timers or self._incoming(mind)):
+        if closing < math.inf and (timers or pledges.incoming(mind)):
             timers.append(closing)
         return max(1e-3, min(timers) - now) if timers else None
 
@@ -222,51 +294,32 @@ class Negotiator:
         return self._seat.now() >= _closing_time(mind.turn)
 
     def _free_partners(self, mind: Mind) -> list[str]:
-        table = mind.turn.position.table
+        askable = filter(mind.is_worth_asking, mind.others)
         return [
-            partner
-            for partner in mind.beliefs
-            if legitimacy(mind, partner).worth_asking
-            and Term.DO in self.fluency.get(partner, L1_TERMS)
-            and mind.talks.state(mind.power, partner) is State.IDLE
-            and table.front(mind.power, partner).any()
+            partner for partner in askable if mind.talks.state(mind.power, partner) is State.IDLE
         ]
-
-    def _understands(self, partner: str, deal: Deal) -> bool:
-        return terms_of(deal) <= self.fluency.get(partner, L1_TERMS)
 
     def _awaited(self, mind: Mind) -> list[str]:
         return [p for p in self._overdue_at if State.AWAITING in mind.talks.state(mind.power, p)]
 
-    def _incoming(self, mind: Mind) -> list[Proposal]:
-        return [proposal for proposal in mind.talks.open if mind.power in proposal.undecided]
-
     def _withdraw(self, mind: Mind, partners: Iterable[str], reason: str) -> bool:
         phase = mind.turn.position.phase
         messages = [Message(Act.WITHDRAW, mind.power, (p,), phase) for p in partners]
-        return self._say(mind, [self._trace.explained(message, reason) for message in messages])
+        return self._voice.say(
+            mind, [self._trace.explained(message, reason) for message in messages]
+        )
 
-    def _say(self, mind: Mind, messages: list[Message]) -> bool:
-        talks = mind.talks
-        for message in messages[: MAX_MESSAGES - self._said]:
-            talks, _ = talks.after(message)  # The governor raises rather than let a fault out.
-            self._said += 1
-            self._seat.say(message)
-        return bool(messages)
+
+def _why(mind: Mind, proposal: Message) -> list[Message]:
+    """The question what a request is for, unless the partner has said."""
+    partner, told = proposal.sender, mind.talks.stores.of(proposal.sender, mind.power)
+    is_unexplained = orders_in(proposal.deal, mind.power) and all(
+        c.topic is not Topic.WANTS for c in told
+    )
+    can_ask = len(proposal.parties) == 2 and mind.argues_with(partner)
+    return [proposal.answer(Act.WHY, mind.power)] if is_unexplained and can_ask else []
 
 
 def _closing_time(turn: Turn) -> float:
     end = turn.deadline if turn.press_deadline is None else turn.press_deadline
     return math.inf if end is None else turn.start + _CLOSING * (end - turn.start)
-
-
-def _pledged(mind: Mind) -> list[Agreement]:
-    """The open proposals that need no further word from the agent to be signed."""
-    return [each.agreement for each in mind.talks.open if mind.power not in each.undecided]
-
-
-def _are_compatible(mind: Mind, extra: list[Agreement]) -> bool:
-    """These could all be kept, beside the commitments in force."""
-    position = mind.turn.position
-    needs = meaning.constraints([*mind.talks.agreements, *extra], position, mind.power)
-    return needs.are_satisfiable(position.table)

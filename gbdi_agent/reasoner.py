@@ -11,9 +11,13 @@ from gbdi_agent.intentions import intended_orders
 from gbdi_agent.mind import Blackboard, Mind, Plans
 from gbdi_agent.seat import Seat, Turn
 from gbdi_agent.settings import work_of
+from gbdi_agent.testimony import forewarned
 from gbdi_agent.tracer import Tracer
 from negotiation import meaning
 from planner.crew import ALONE, Crew
+from planner.forecast import Forecast
+from planner.orders import Order
+from planner.outlook import Outlook
 from planner.placement import choose_placements
 from planner.search import Search
 from planner.value import Evaluator
@@ -31,6 +35,7 @@ class Reasoner:
         self._work = work_of(seat.effort)
         self._turn: Turn | None = None
         self._steps: Iterator[bool] = iter(())
+        self._orders: tuple[Order, ...] = ()
         self.search: Search | None = None
 
     def step(self) -> float | None:
@@ -58,7 +63,8 @@ class Reasoner:
         while not forecaster.is_done and self._is_before(mind, _FORECAST_BY):
             forecaster.step(crew)
             yield True
-        outlook = mind.outlook(forecaster.forecast(), mind.talks.agreements)
+        forecast = forecaster.forecast()
+        outlook = _outlook(mind, forecast)
         self.search = search = Search(outlook, settings.search, self._seed(), crew=crew)
         by = _PLAN_BY if settings.negotiation.enabled else _SILENT_PLAN_BY
         for _ in self._evolve(mind, search, self._work - forecaster.outcomes, by):
@@ -68,18 +74,17 @@ class Reasoner:
         self._publish(mind, search, 0, decide=True)
         yield True
         if settings.negotiation.enabled:
-            yield from self._serve_talks(mind, search)
+            yield from self._serve_talks(mind, forecast, search)
 
-    def _serve_talks(self, planned: Mind, search: Search) -> Iterator[bool]:
-        """Adapt to each signed deal, and evolve joint plans whenever the negotiator wants more."""
-        settings, forecast = planned.settings.negotiation, search.outlook.forecast
-        exchange = 0
+    def _serve_talks(self, planned: Mind, forecast: Forecast, search: Search) -> Iterator[bool]:
+        """Adapt to each change of stance, and evolve joint plans when the negotiator wants more."""
+        settings, exchange = planned.settings.negotiation, 0
         joint_search: Iterator[bool] | None = None
         while (mind := self._blackboard.mind).turn is planned.turn:
             bidding = self._blackboard.bidding
-            if mind.talks.agreements != planned.talks.agreements:
+            if mind.stance != planned.stance:
                 planned = mind
-                search.reconsider(mind.outlook(forecast, mind.talks.agreements, asking=True))
+                search.reconsider(_outlook(mind, forecast, asking=True))
                 search.run(SLICE // 2, alone=True)
                 self._publish(mind, search, exchange, decide=True)
             elif joint_search:
@@ -87,8 +92,10 @@ class Reasoner:
                     joint_search, exchange = None, exchange + 1
                     self._publish(planned, search, exchange, decide=False)
             elif bidding.turn is mind.turn and bidding.wanted_exchange > exchange:
-                search.reconsider(mind.outlook(forecast, mind.talks.agreements, asking=True))
-                work = self._work * settings.search_work / settings.exchanges
+                outlook, work = _outlook(mind, forecast, asking=True), 0.0
+                if outlook.partners:
+                    search.reconsider(outlook)
+                    work = self._work * settings.search_work / settings.exchanges
                 joint_search = self._evolve(mind, search, round(work), _JOINT_PLAN_BY)
             else:
                 yield False
@@ -105,10 +112,11 @@ class Reasoner:
     def _publish(self, mind: Mind, search: Search, exchange: int, decide: bool) -> None:
         joint = tuple(plan for plan in search.population if plan.requests)
         solo = tuple(search.hall_of_fame)
-        plans = Plans(mind.turn, mind.talks.agreements, exchange, search.outlook, solo, joint)
+        plans = Plans(mind.turn, mind.stance, exchange, search.outlook, solo, joint, self._orders)
         if decide:
-            orders = intended_orders(mind, plans, search, Appraiser(self._rng))
-            self._seat.submit(orders, mind.turn.position.phase)
+            self._orders = tuple(intended_orders(mind, plans, search, Appraiser(self._rng)))
+            self._seat.submit(self._orders, mind.turn.position.phase)
+            plans = plans._replace(orders=self._orders)
         self._trace.planned(mind, plans)
         self._blackboard.plans = plans
 
@@ -117,3 +125,7 @@ class Reasoner:
 
     def _seed(self) -> int:
         return self._rng.getrandbits(63)
+
+
+def _outlook(mind: Mind, forecast: Forecast, asking: bool = False) -> Outlook:
+    return mind.outlook(forewarned(forecast, mind.stance.warnings), mind.talks.agreements, asking)

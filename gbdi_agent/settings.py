@@ -32,14 +32,14 @@ class SettingsError(InputError):
 
 class BeliefSettings(Section):
     trust: float = Field(default=0.9, ge=0.01, le=1, description="Trust in a stranger")
-    trust_evidence: float = Field(
-        default=2.0,
-        ge=0.1,
-        le=100,
-        description="How many kept deals that first impression counts as",
+    kept_weight: float = Field(
+        default=0.15, ge=0, le=1, description="How far a kept deal moves trust toward certainty"
     )
     breach_weight: float = Field(
-        default=8.0, ge=1, le=100, description="How many kept deals one broken deal counts as"
+        default=0.55,
+        ge=0,
+        le=1,
+        description="Part of its trust that a harmless breach costs; harm doubles it at most",
     )
     least_trust: float = Field(
         default=0.6, ge=0, le=1, description="Trust below which nothing is signed"
@@ -84,22 +84,38 @@ class DesireSettings(Section):
         description="Centres that keeping all plans open is worth, at first",
     )
     ally_regard: float = Field(
-        default=0.1,
-        ge=0,
-        le=1,
-        description="Weight of a trusted ally's score, against 1 for one's own",
+        default=0.7, ge=0, le=1, description="Centres that one of a trusted ally's is worth"
     )
     enemy_regard: float = Field(
-        default=-0.05,
+        default=-0.1,
         ge=-1,
         le=0,
-        description="Weight of the score of a power that an alliance is against",
+        description="The same for a power that an alliance is against",
+    )
+    sanction: float = Field(
+        default=0.4,
+        ge=0,
+        le=2,
+        description="Centres that it would give to take one from a traitor, or from a near winner",
+    )
+    alarm: float = Field(
+        default=0.75,
+        ge=0.3,
+        le=1,
+        description="Part of the centres needed to win at which a leader is everybody's enemy",
+    )
+    most_allies: int = Field(default=2, ge=0, le=20, description="Allies, but for stopping a solo")
+    credit: float = Field(
+        default=5.0, ge=0, le=100, description="Supports given to a power that returns none"
+    )
+    ambition: float = Field(
+        default=0.5, ge=0, le=5, description="Centres that having somewhere to grow is worth"
     )
     notice_loss: float = Field(
-        default=0.05,
+        default=0.5,
         ge=0,
         le=10,
-        description="Centres a phase that a lasting deal may cost before notice",
+        description="Centres that a lasting deal may be expected to cost before notice",
     )
     stalled_years: int = Field(
         default=4, ge=1, le=100, description="Years without progress before it votes for a draw"
@@ -110,6 +126,12 @@ class DesireSettings(Section):
         ge=0,
         le=10,
         description="Centres that breaking a deal must gain, if it breaks any",
+    )
+    reputation: float = Field(
+        default=1.0,
+        ge=0,
+        le=10,
+        description="Weight, against that gain, of the lasting deals that it would forfeit",
     )
 
 

@@ -16,9 +16,11 @@ import numpy as np
 from gbdi_agent.desires import criteria_weights
 from gbdi_agent.seat import Noted, Seat
 from gbdi_agent.trace import Candidate, Generation, Grounds, Standing, Thought, Threat
-from negotiation import l1, meaning
+from gbdi_agent.trust import Kind
+from negotiation import l1
 from negotiation.meaning import Agreement
-from negotiation.messages import Message
+from negotiation.messages import Claim, Message, Point, Reason, Topic
+from negotiation.splitting import gain_to
 from planner.board import province_of
 from planner.orders import Action
 from planner.outlook import Outlook
@@ -32,6 +34,15 @@ if TYPE_CHECKING:
 _PLANS, _JOINT_PLANS, _THREATS, _GENERATIONS = 4, 2, 5, 12
 """How many of each a note keeps."""
 _LEAST_THREAT = 0.1
+_OBJECTIONS: dict[str, str] = {
+    Reason.COSTLY: "it no longer serves",
+    Reason.COMMITTED: "it clashes with a signed deal",
+    Reason.DISTRUST: "it does not trust the partner",
+    Reason.LENGTHY: "the term is too long",
+    Reason.LATE: "there was no time left to weigh it",
+    Topic.LEADS: "the partner is nearing a solo",
+    Topic.OWES: "the partner returns no favours",
+}
 
 
 @dataclass(frozen=True)
@@ -44,7 +55,13 @@ class Tracer:
         if not self.seat.is_traced:
             return
         beliefs = {
-            other: {"trust": each.trust, "answers": each.answers, "demand": each.appetite.demand}
+            other: {
+                "trust": each.trust,
+                "honour": min(map(each.honour.nearness_to_ideal, Kind)),
+                "reliability": each.reliability,
+                "answers": each.answers,
+                "demand": each.appetite.demand,
+            }
             for other, each in mind.beliefs.items()
             if mind.turn.position.is_alive(other)
         }
@@ -72,6 +89,7 @@ class Tracer:
             standing = Standing(
                 may_sign=logic.legitimacy.may_sign,
                 worth_asking=logic.legitimacy.worth_asking,
+                relationship=logic.legitimacy.relationship,
                 options=len(logic.options),
                 goal=logic.goal - logic.independence,
                 independence=logic.independence,
@@ -98,6 +116,12 @@ class Tracer:
             )
             self.seat.emit(Noted(self.seat.power, message.phase, grounds, message))
         return message
+
+    def objected(self, message: Message, point: Point) -> Message:
+        """As `explained`, for a rejection or a notice that needed no sums."""
+        return self.explained(
+            message, _OBJECTIONS[point.topic if isinstance(point, Claim) else point]
+        )
 
     def _note(self, mind: Mind, thought: Thought) -> None:
         self.seat.emit(Noted(self.seat.power, mind.turn.position.phase, thought))
@@ -139,15 +163,7 @@ def _threats(outlook: Outlook) -> tuple[Threat, ...]:
 
 
 def _partner_gain(outlook: Outlook, message: Message) -> float:
-    """For the recipient that gains least, if everyone keeps the deal and changes nothing else."""
-    forecast = outlook.forecast
-    table, sim = forecast.table, forecast.simulator()
+    """For the recipient that gains least in this phase."""
     agreement = Agreement(message.deal, message.parties, message.phase)
-    terms = meaning.constraints([agreement], table.position, outlook.power)
-    bound = Outlook(forecast, outlook.power, constraints=terms)
-    after, before = (
-        outlook.shares(sim, table.encode([])[None], worlds)[0]
-        for worlds in (bound.worlds, forecast.worlds)
-    )
-    partners = [table.position.board.powers.index(power) for power in message.recipients]
-    return float(((after - before)[partners] / outlook.centre_worth[partners]).min())
+    sim = outlook.forecast.simulator()
+    return min(gain_to(partner, agreement, outlook, sim) for partner in message.recipients)

@@ -33,4 +33,4 @@ def _run_every_kernel() -> None:
     game.clear_units("FRANCE")
     game.set_current_phase("W1901A")
     choose_orders(game, "FRANCE", effort="quick", seed=0)
-    Belief(BeliefSettings()).accepts(0.0)
+    Belief.of_stranger(BeliefSettings()).accepts(0.0)

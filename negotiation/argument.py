@@ -1,8 +1,9 @@
-"""The rules of argument, and the commitment stores that record what each side has asserted."""
+"""The rules of argument: what each side has asserted, and which of it stands against the rest."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from negotiation.messages import Act, Claim, Message, Names, Pressure, Reason, Topic
@@ -25,35 +26,79 @@ class Assertion(NamedTuple):
 
 @dataclass(frozen=True)
 class Stores:
-    """What stands asserted in this phase, in the order in which it was said."""
+    """What has been asserted in this phase, and the last act that touched each assertion."""
 
-    assertions: tuple[Assertion, ...] = ()
+    assertions: Mapping[Assertion, Act] = field(default_factory=dict)
+
+    def standing(self) -> list[Assertion]:
+        """A challenged assertion counts again once it is repeated."""
+        return [each for each, act in self.assertions.items() if act is Act.INFORM]
 
     def of(self, speaker: str, hearer: str) -> list[Claim]:
-        return [a.claim for a in self.assertions if a.speaker == speaker and hearer in a.hearers]
+        """What `speaker` has told `hearer`, and not taken back."""
+        return [
+            each.claim
+            for each, act in self.assertions.items()
+            if each.speaker == speaker and hearer in each.hearers and act is not Act.RETRACT
+        ]
 
     def after(self, message: Message, board: Board) -> Stores:
         """Raises an `InputError` on a move that the rules do not allow."""
-        act, speaker, claim = message.act, message.sender, message.point
+        act, claim = message.act, message.point
         if not isinstance(claim, _POINTS.get(act, Claim)):
             raise InputError(f"{act} cannot be said with {claim or 'no claim'}")
         if not isinstance(claim, Claim):
             return self
         _check_claim(claim, board)
-        if act is Act.CHALLENGE and not any(
-            claim in self.of(p, speaker) for p in message.recipients
-        ):
-            raise InputError("a challenge of what was not asserted")
-        if act in (Act.QUESTION, Act.CHALLENGE):
-            return self
+        return Stores({**self.assertions, **self._changes(message, claim)})
+
+    def _changes(self, message: Message, claim: Claim) -> dict[Assertion, Act]:
+        act, own = message.act, Assertion(message.sender, message.recipients, claim)
+        if act is Act.QUESTION:
+            return {}
+        if act is Act.CHALLENGE:
+            doubted = [
+                each
+                for each in self.assertions
+                if each.claim == claim
+                and each.speaker in message.recipients
+                and message.sender in each.hearers
+            ]
+            if not doubted:
+                raise InputError("a challenge of what was not asserted")
+            return {each: act for each in doubted if self.assertions[each] is Act.INFORM}
+        if act is Act.RETRACT:
+            if own not in self.assertions:
+                raise InputError("a retraction of what was not asserted")
+            return {own: act}
         # To say the opposite takes back what was said before.
-        outdated = [Assertion(speaker, message.recipients, c) for c in (claim, claim.denial)]
-        rest = tuple(each for each in self.assertions if each not in outdated)
-        if act is not Act.RETRACT:
-            return Stores((*rest, outdated[0]))
-        if outdated[0] not in self.assertions:
-            raise InputError("a retraction of what was not asserted")
-        return Stores(rest)
+        opposite = own._replace(claim=claim.denial)
+        return {own: Act.INFORM} | ({opposite: Act.RETRACT} if opposite in self.assertions else {})
+
+
+def accepted(arguments: Mapping[Assertion, float]) -> list[Assertion]:
+    """Preference-based argumentation, with the reliability of each argument's source.
+
+    An argument attacks those that deny it, and all that is said by a power that it calls a traitor.
+    An attack fails against a more reliable source. The result is the grounded extension: what is
+    undefeated, or defeated only by arguments that the accepted ones defeat.
+    """
+
+    def defeats(first: Assertion, second: Assertion) -> bool:
+        claim = first.claim
+        discredits = (
+            claim.holds and claim.topic is Topic.BETRAYED and claim.subject == second.speaker
+        )
+        attacks = discredits or claim == second.claim.denial
+        return attacks and first != second and arguments[first] >= arguments[second]
+
+    result: list[Assertion] = []
+    while True:
+        alive = [each for each in arguments if not any(defeats(a, each) for a in result)]
+        defended = [each for each in arguments if not any(defeats(a, each) for a in alive)]
+        if defended == result:
+            return result
+        result = defended
 
 
 def _check_claim(claim: Claim, board: Board) -> None:

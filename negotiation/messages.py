@@ -201,3 +201,21 @@ def atoms(formula: Formula) -> Iterator[Do | Predicate]:
 
 def predicates(deal: Deal) -> list[Predicate]:
     return [atom for clause in deal for atom in atoms(clause.formula) if not isinstance(atom, Do)]
+
+
+def affirmed(formula: Formula, holds: bool = True) -> Iterator[tuple[Do | Predicate, bool]]:
+    """The terms that must hold if the formula does, and those that must not."""
+    match formula:
+        case And(parts):
+            for part in parts if holds else ():
+                yield from affirmed(part)
+        case Not(part):
+            yield from affirmed(part, not holds)
+        case _:
+            yield formula, holds
+
+
+def orders_in(deal: Deal, power: str) -> list[Order]:
+    """The orders that a deal requires of a power."""
+    terms = [term for clause in deal for term, holds in affirmed(clause.formula) if holds]
+    return [term.order for term in terms if isinstance(term, Do) and term.power == power]

@@ -7,6 +7,10 @@ from planner.settings import Section
 
 class NegotiationSettings(Section):
     enabled: bool = Field(default=True, description="Whether the agent talks at all")
+    lasting_deals: bool = Field(
+        default=True, description="Whether it seeks and signs peace, alliances and lasting zones"
+    )
+    argument: bool = Field(default=True, description="Whether it argues, with partners that can")
     search_work: float = Field(
         default=0.7,
         ge=0.05,
@@ -43,6 +47,21 @@ class NegotiationSettings(Section):
         ge=0.01,
         le=86400,
         description="Seconds to wait for an answer, at most a quarter phase",
+    )
+    favour: float = Field(
+        default=0.1, ge=0, le=2, description="Centres that a favour owed is worth, or may cost"
+    )
+    secrecy: float = Field(
+        default=0.02,
+        ge=0,
+        le=1,
+        description="Centres lost for each bit about its orders that reaches a traitor",
+    )
+    candour: float = Field(
+        default=24.0,
+        ge=0,
+        le=1000,
+        description="Bits that it reveals to a power that is no ally, beyond what it is told",
     )
     longest_term: int = Field(
         default=2,

@@ -1,10 +1,13 @@
 """Splitting a joint plan into one deal for each partner (section 6 of the paper)."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from negotiation.messages import Commit, Deal, Do, all_of
+from negotiation import meaning
+from negotiation.meaning import Agreement
+from negotiation.messages import Claim, Commit, Deal, Do, Pressure, all_of
 from planner.kernel.simulation import Simulator
 from planner.orders import Order
 from planner.outlook import Outlook
@@ -19,6 +22,7 @@ class Offer(NamedTuple):
     deal: Deal
     partner_gain: float
     """What the partner should gain by it, in its own centres."""
+    backing: Claim | Pressure | None = None
 
 
 def split(plan: Plan, outlook: Outlook, sim: Simulator) -> list[Offer]:
@@ -34,13 +38,12 @@ def _offer(
     outlook: Outlook, sim: Simulator, partner: str, own: list[Order], asked: list[Order]
 ) -> Offer:
     table = outlook.forecast.table
-    index = table.position.board.powers.index(partner)
     front = table.front(outlook.power, partner)
     near = [order for order in own if front[table.unit_index[order.unit]]]
 
     def worth(*plans: list[Order]) -> list[float]:
         shares = outlook.shares(sim, np.stack([table.encode(p) for p in plans]), outlook.worlds)
-        centres: list[float] = (shares[:, index] / outlook.centre_worth[index]).tolist()
+        centres: list[float] = (shares @ outlook.weights_of(partner)).tolist()
         return centres
 
     whole, *without = worth(asked + near, *(asked + [o for o in near if o != x] for x in near))
@@ -51,12 +54,23 @@ def _offer(
         if whole - lacking > _NEGLIGIBLE or order.unit in helped or order.target in helpers
     ]
     with_deal, with_none = worth(asked + offered, [])
-    deal = tuple(
+    deal = exchange(outlook.power, offered, partner, asked)
+    return Offer(partner, deal, with_deal - with_none)
+
+
+def exchange(power: str, offered: Sequence[Order], partner: str, asked: Sequence[Order]) -> Deal:
+    return tuple(
         Commit(debtor, (creditor,), all_of(*(Do(debtor, order) for order in orders)))
-        for debtor, creditor, orders in [
-            (outlook.power, partner, offered),
-            (partner, outlook.power, asked),
-        ]
+        for debtor, creditor, orders in [(power, partner, offered), (partner, power, asked)]
         if orders
     )
-    return Offer(partner, deal, with_deal - with_none)
+
+
+def gain_to(partner: str, agreement: Agreement, outlook: Outlook, sim: Simulator) -> float:
+    """What a deal is worth to a partner in this phase, if it is kept and nothing else changes."""
+    forecast = outlook.forecast
+    terms = meaning.constraints([agreement], forecast.table.position, outlook.power)
+    kept = Outlook(forecast, outlook.power, constraints=outlook.constraints | terms).worlds
+    no_plan = forecast.table.encode([])[None]
+    after, before = (outlook.shares(sim, no_plan, worlds)[0] for worlds in (kept, outlook.worlds))
+    return float((after - before) @ outlook.weights_of(partner))

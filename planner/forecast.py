@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +20,7 @@ from planner.kernel.layout import FREE, Flags, Floats, Genes
 from planner.kernel.response import respond
 from planner.kernel.simulation import Race, Simulator
 from planner.kernel.value import Terrain
-from planner.kernel.variation import Scope, imagine, mend_all
+from planner.kernel.variation import Scope, imagine
 from planner.position import Position
 from planner.prior import order_prior, victims
 from planner.settings import PlannerSettings
@@ -27,10 +28,13 @@ from planner.table import OrderTable
 from planner.value import Evaluator
 from planner.weights import HUMAN, SEARCHING, Weights
 
-QUICK_WORK = 40_000
+QUICK_WORK = 26_000
 """The outcomes per phase for which the settings give their numbers of rounds and samples."""
 _CHECKS_PER_WORLD = 3
 _IMAGINED_PER_WORLD = 2
+_BETRAYALS = 2
+_HAIR = np.float32(1e-6)
+"""The odds of a forbidden order, which keep every unit's total above zero."""
 _DOUBT = 1.1
 """With so few worlds, two poor results are reason enough to drop a trial."""
 
@@ -42,6 +46,8 @@ class Style(NamedTuple):
     human: float = 0.0
     hostility: tuple[float, ...] = ()
     """For each power, the log of how much likelier than usual an attack on it is."""
+    regard: tuple[float, ...] = ()
+    """The weight that it gives each other power's share."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +60,8 @@ class Forecast:
     """Orders for every unit on the board, one world to a row; plans are searched in these."""
     checks: Genes
     """Further worlds, in which plans are compared without the bias of having been fitted."""
+    betrayals: Genes
+    """What each power that is bound by a deal would do if it broke it."""
 
     def simulator(self) -> Simulator:
         return Simulator.of(self.table.scene, self.terrain)
@@ -71,12 +79,17 @@ class Forecaster:
         seed: int,
         power: str | None = None,
         styles: Mapping[str, Style] | None = None,
+        allowed: Flags | None = None,
     ) -> None:
-        """With a `power`, the work goes mostly to the units in contact with its own."""
+        """With a `power`, the work goes mostly to the units in contact with its own.
+
+        `allowed` says which orders the standing deals leave open.
+        """
         self._table = table = position.table
         self._terrain = Evaluator(position, weights, settings.value).terrain
         self._owners = table.scene.units["power"][:-1]
-        self._allowed = np.ones(len(table.orders), np.bool_)
+        self._anything = np.ones(len(table.orders), np.bool_)
+        self._allowed = self._anything if allowed is None else allowed
         powers = position.board.powers
         self._units = {i: table.units_of(p) for i, p in enumerate(powers) if position.units[p]}
         self._rng = np.random.default_rng(seed)
@@ -98,8 +111,15 @@ class Forecaster:
         hostility = np.array([s.hostility or (0,) * len(powers) for s in believed], np.float32)
         tilt = (hostility[self._owners[table.scene.rows["unit"]]] * victims(table)).sum(axis=1)
         prior = order_prior(table, weights) * np.exp(tilt)
+        regard = np.array([style.regard or (0,) * len(powers) for style in believed], np.float32)
+        self._selfish = np.eye(len(powers), dtype=np.float32)
+        self._weights = self._selfish + regard
+        bound = self._owners[table.scene.rows["unit"][~self._allowed]].tolist()
+        self._bound = [index for index in self._units if index in bound and powers[index] != power]
         self._odds = prior[SEARCHING] ** np.float32(settings.search.guidance)
-        imagined = [self._imagine(prior[kind]) for kind in (HUMAN, SEARCHING)]
+        imagined = [
+            self._imagine(prior[kind] * (self._allowed + _HAIR)) for kind in (HUMAN, SEARCHING)
+        ]
         self._sources = [table.all_holding()[None], *imagined]
         self._rounds: list[Genes] = []
         self._idle, self._human = np.array([style[:2] for style in believed]).T
@@ -124,11 +144,8 @@ class Forecaster:
         worlds, before = self.draw(self._samples), self.latest
 
         def response(power: int) -> Genes:
-            plan = np.where(self._owners == power, before, FREE).astype(np.uint16)
-            race = Race.of(worlds, np.eye(len(self._work), dtype=np.float32)[power])
-            sim, scope, work = self._sims[power], self._scope(power, self._odds), self._work[power]
-            respond(sim, scope, race, self._units[power], plan, plan.copy(), int(work), _DOUBT)
-            return plan
+            scope = self._scope(power, self._odds)
+            return self._respond(scope, Race.of(worlds, self._weights[power]), before)
 
         self._rounds.append(np.minimum.reduce(list(crew.map(response, self._units))))
 
@@ -140,7 +157,7 @@ class Forecaster:
     def forecast(self) -> Forecast:
         worlds = self.draw(self._world_count)
         checks = self.draw(self._world_count * _CHECKS_PER_WORLD)
-        return Forecast(self._table, self._terrain, self._odds, worlds, checks)
+        return Forecast(self._table, self._terrain, self._odds, worlds, checks, self._betrayals())
 
     def draw(self, count: int, unsearched: float | None = None) -> Genes:
         """Worlds in which each power plays in each of its ways about as often as is believed."""
@@ -159,6 +176,21 @@ class Forecaster:
         worlds = np.concatenate(sources)[picks.T[:, self._owners], np.arange(len(self._owners))]
         return np.ascontiguousarray(worlds)
 
+    def _respond(self, scope: Scope, race: Race, start: Genes, rounds: int = 1) -> Genes:
+        power = scope.power
+        plan = np.where(self._owners == power, start, FREE).astype(np.uint16)
+        work = int(rounds * self._work[power])
+        respond(self._sims[power], scope, race, self._units[power], plan, plan.copy(), work, _DOUBT)
+        return plan
+
+    def _betrayals(self) -> Genes:
+        betrayals = np.full((_BETRAYALS, len(self._owners)), FREE, np.uint16)
+        for power, plans in product(self._bound, betrayals):
+            scope = self._scope(power, self._odds)._replace(allowed=self._anything)
+            race = Race.of(self.draw(self._samples), self._selfish[power])
+            np.minimum(plans, self._respond(scope, race, self.latest, rounds=2), out=plans)
+        return betrayals
+
     def _imagine(self, odds: Floats) -> Genes:
         shape = len(self._units), self._world_count * _IMAGINED_PER_WORLD, len(self._owners)
         plans, holding = np.full(shape, FREE, np.uint16), self._table.all_holding()
@@ -169,25 +201,3 @@ class Forecaster:
 
     def _scope(self, power: int, odds: Floats) -> Scope:
         return Scope(power, self._allowed, odds, self._dice[power])
-
-
-def condition(
-    forecast: Forecast, worlds: Genes, allowed: Flags, trust: Mapping[str, float]
-) -> Genes:
-    """The worlds with each power keeping to `allowed`, in as many of them as it is trusted to."""
-    table, worlds = forecast.table, worlds.copy()
-    owners, steps = table.scene.units["power"][:-1], np.arange(len(worlds) + 1)
-    for power in np.unique(owners[~allowed[worlds].all(axis=0)]).tolist():
-        # Betrayals are spread evenly, since a plan may be dropped after the first few worlds.
-        kept = np.floor(steps * trust.get(table.position.board.powers[power], 1.0) + 0.5)
-        faithful = np.flatnonzero(np.diff(kept))
-        before = worlds[faithful]
-        plans = np.where(owners == power, before, FREE).astype(np.uint16)
-        # A unit that is denied its order does what it does in some other world, if it may.
-        for shift in (1, 2, 3):
-            other = worlds[(faithful + shift) % len(worlds)]
-            denied = (owners == power) & ~allowed[np.where(plans == FREE, before, plans)]
-            plans[denied] = other[denied]
-        mend_all(table.scene, Scope(power, allowed, forecast.odds, new_dice(power)), plans, before)
-        worlds[faithful] = np.where(plans == FREE, before, plans)
-    return worlds

@@ -4,7 +4,7 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from planner.board import Board, province_of
 from planner.kernel.forces import CENTRE, NODE, Geography
@@ -118,7 +118,7 @@ def _bit_sets(members: Flags) -> Words:
 
 
 def _node_inputs(board: Board, geography: Geography, features: Floats, gaps: Floats) -> Floats:
-    columns = [
+    columns: list[ArrayLike] = [
         np.ones(len(gaps)),
         [node[0] == "F" for node in board.nodes],
         *features[geography.nodes["province"]].T,

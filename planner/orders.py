@@ -64,6 +64,10 @@ class Phase(NamedTuple):
         return f"{'SFW'[self.season]}{self.year:04d}{'MRA'[self.stage]}"
 
     @property
+    def next_movement(self) -> Phase:
+        return Phase(self.year, 1, 0) if self.season == 0 else Phase(self.year + 1, 0, 0)
+
+    @property
     def is_movement(self) -> bool:
         return self.stage == 0
 

@@ -9,11 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planner.forecast import Forecast, condition
+from planner.forecast import Forecast
 from planner.kernel.layout import Flags, Floats, Genes
 from planner.kernel.simulation import Race, Simulator, weigh_all
 from planner.plans import Constraints
 from planner.value import centre_worth
+from planner.worlds import condition
+
+_MOST_GOODWILL = 0.8
 
 
 class Appetite(NamedTuple):
@@ -52,6 +55,18 @@ class Outlook:
         weights[self.index] = 1
         weights /= self.centre_worth[self.index]
         return weights
+
+    def goodwill(self, partner: str) -> float:
+        """The centres that one of the partner's is worth. It is taken to feel the same."""
+        index = self.forecast.table.position.board.powers.index(partner)
+        return min(_MOST_GOODWILL, max(0.0, float(self.weights[index] * self.centre_worth[index])))
+
+    def weights_of(self, partner: str) -> Floats:
+        """As `weights`, for the partner."""
+        weights = np.zeros_like(self.weights)
+        weights[self.forecast.table.position.board.powers.index(partner)] = 1
+        weights[self.index] = self.goodwill(partner)
+        return weights / self.centre_worth
 
     @cached_property
     def allowed(self) -> Flags:

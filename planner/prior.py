@@ -1,11 +1,13 @@
 """The order prior: a small network that says how likely each legal order is, before any search."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
 
 from planner.geography import atlas_of
 from planner.kernel.layout import CONVOY, MOVE, Flags, Floats
+from planner.orders import Order
 from planner.table import OrderTable
 from planner.value import ownership
 from planner.weights import Weights
@@ -39,6 +41,11 @@ def victims(table: OrderTable) -> Flags:
     )
     attacked: Flags = (owned | occupied).T[rows["focus"]] & sends & foreign
     return attacked
+
+
+def is_attack(table: OrderTable, orders: Iterable[Order], victim: str) -> bool:
+    rows = [table.index[order] for order in orders if order in table.index]
+    return bool(victims(table)[rows, table.position.board.powers.index(victim)].any())
 
 
 def order_inputs(table: OrderTable) -> Floats:

@@ -22,7 +22,8 @@ class Scorer:
             shares = outlook.shares(sim, no_plan, outlook.worlds)[0]
             for name, appetite in outlook.partners.items():
                 index, trust = powers.index(name), outlook.trust.get(name, 1.0)
-                partners[index] = trust, *appetite, shares[index], outlook.centre_worth[index]
+                worth, goodwill = outlook.centre_worth[index], outlook.goodwill(name)
+                partners[index] = trust, *appetite, shares[index], worth, goodwill
         self._judge = Judge(
             outlook.index,
             partners,

@@ -33,15 +33,15 @@ def train(
         ),
     ] = None,
     map_name: MapOption = "standard",
-    generations: Annotated[int, typer.Option(min=0, max=1000, help="Rounds of self-play.")] = 3,
-    games: Annotated[int, typer.Option(min=1, max=5000, help="Self-play games in each.")] = 200,
+    generations: Annotated[int, typer.Option(min=0, max=1000, help="Rounds of self-play.")] = 4,
+    games: Annotated[int, typer.Option(min=1, max=5000, help="Self-play games in each.")] = 400,
     match_games: Annotated[
         int, typer.Option(min=2, max=5000, help="Games that test each against the last.")
-    ] = 80,
-    years: Annotated[int, typer.Option(min=3, max=50, help="Length of a self-play game.")] = 14,
+    ] = 100,
+    years: Annotated[int, typer.Option(min=3, max=50, help="Length of a self-play game.")] = 12,
     work: Annotated[
         int, typer.Option(min=100, max=10**7, help="Outcomes simulated in each of its phases.")
-    ] = 10_000,
+    ] = 6_000,
     seed: SeedOption = 0,
     workers: WorkersOption = None,
     scheduler: SchedulerOption = None,

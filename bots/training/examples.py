@@ -88,7 +88,7 @@ def _looking_back(before: Position, after: Trace, future: Floats) -> Floats:
     if not before.phase.is_fall:
         return future
     owned = after.owners == np.arange(len(future))[:, None]
-    return (DISCOUNT * future + (1 - DISCOUNT) * owned).astype(np.float32)
+    return np.asarray(DISCOUNT * future + (1 - DISCOUNT) * owned, np.float32)
 
 
 def _value_example(units: Genes, trace: Trace, future: Floats, harvest: bool) -> ValueExample:

@@ -27,6 +27,7 @@ PARTNER = record(
     spread=np.float32,
     baseline=np.float32,  # its share with no deal
     centre_worth=np.float32,
+    goodwill=np.float32,  # what each of the two makes of a centre that the other gains
 )
 
 
@@ -119,16 +120,18 @@ def _given_unasked(scene: Scene, plan: Genes, worlds: Genes, power: int) -> floa
 def _score_joint(sim: Simulator, plan: Genes, race: Race, judge: Judge, score: Records) -> None:
     """Defs. 1 and 3, for the plan just simulated. A partner's orders stand or fall together."""
     scene, accepts, trust = sim.scene, 1.0, 1.0
+    baseline = float(judge.baseline[0])
+    gain, loss = score.utility - baseline, 0.0
     for power in range(len(judge.partners)):
         if power != judge.power and _requests(scene, plan, power):
             partner = judge.partners[power]
-            gain = (race.shares[power] - partner.baseline) / partner.centre_worth
-            signs = acceptance(float(gain), float(partner.demand), float(partner.spread))
+            own = (race.shares[power] - partner.baseline) / partner.centre_worth
+            # `gain` includes goodwill towards the partner, which must not be counted twice.
+            its_gain = (1 - partner.goodwill**2) * own + partner.goodwill * gain
+            signs = acceptance(float(its_gain), float(partner.demand), float(partner.spread))
             unasked = _given_unasked(scene, plan, race.worlds, power)
             score.confidence *= execution_belief(unasked, signs, float(partner.trust))
             accepts, trust = accepts * signs, trust * partner.trust
-    baseline = float(judge.baseline[0])
-    gain, loss = score.utility - baseline, 0.0
     if gain * accepts > judge.size_cost:
         for unit in range(len(plan)):
             judge.own_part[unit] = plan[unit] if scene.units[unit].power == judge.power else FREE

@@ -1,0 +1,146 @@
+"""Strategy rules for lasting deals: with whom to make them, and against whom."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import reduce
+
+from gbdi_agent.desires import has_credit
+from gbdi_agent.mind import Mind
+from gbdi_agent.prospects import HORIZON, Prospects
+from gbdi_agent.ties import Pact, ties_of
+from negotiation.meaning import Agreement
+from negotiation.messages import (
+    Agree,
+    Alliance,
+    Claim,
+    Deal,
+    Dmz,
+    Peace,
+    Point,
+    Predicate,
+    Pressure,
+    Reason,
+    Topic,
+)
+from negotiation.messages import predicates as predicates_of
+from planner.orders import Action
+
+_PREY_TO_FORM, _PREY_TO_LAST = 0.25, 0.1
+"""The part of the centres that must lie outside an alliance, or it has nobody to gain from."""
+_TALKER_AS_TARGET = 0.1
+"""A power that talks may yet become an ally, so one that does not makes a better enemy."""
+_SUPERIORITY = 2.0
+"""How much more the agent must press a power than it is pressed, before it threatens."""
+
+
+def objection(mind: Mind, agreement: Agreement) -> Point | None:
+    """Why the agent will not be bound by a deal's lasting terms, whatever they are worth."""
+    phase = mind.turn.position.phase.next_movement
+    if not agreement.lasts_into(phase):
+        return None
+    if not mind.settings.negotiation.lasting_deals:
+        return Reason.LENGTHY
+    for other in (party for party in agreement.parties if party != mind.power):
+        if other == mind.leader:
+            return Claim(Topic.LEADS, other)
+        if not mind.trusts(other):
+            return Reason.DISTRUST
+        if other in ties_of(mind.power, [agreement], phase).allies and not has_credit(mind, other):
+            return Claim(Topic.OWES, other, mind.power)
+    terms = [term for term in predicates_of(agreement.deal) if isinstance(term, Alliance)]
+    is_against_an_ally = any(mind.ties.allies.intersection(term.against) for term in terms)
+    return Reason.COMMITTED if is_against_an_ally else None
+
+
+def has_room(mind: Mind, extra: Sequence[Agreement]) -> bool:
+    """The allies that these deals would add are not too many."""
+    phase, standing = mind.turn.position.phase.next_movement, mind.talks.agreements
+    before, after = (ties_of(mind.power, each, phase) for each in (standing, [*standing, *extra]))
+    if after.allies <= before.allies or mind.leader in after.enemies:
+        return True
+    is_few = len(after.allies) <= mind.settings.desires.most_allies
+    return is_few and _prey(mind, after.allies) >= _PREY_TO_FORM
+
+
+def has_served(mind: Mind) -> bool:
+    """The agent's alliances have left too little to conquer."""
+    return bool(mind.ties.allies) and _prey(mind, mind.ties.allies) < _PREY_TO_LAST
+
+
+def overtures(
+    mind: Mind, prospects: Prospects, partner: str
+) -> Iterator[tuple[Deal, Claim | Pressure | None]]:
+    """The lasting deals that could be put to a partner, strongest first, and their backing."""
+    for pact in Pact:
+        if term := _TERMS[pact](mind, prospects, partner):
+            backing = (
+                _backing(mind, prospects, partner, term) if mind.argues_with(partner) else None
+            )
+            yield (Agree(term.powers, term),), backing
+
+
+def alliance_with(mind: Mind, prospects: Prospects, partner: str) -> Alliance | None:
+    def enmity(other: str) -> float:
+        own, theirs = (
+            prospects.pressure(power, other) + prospects.pressure(other, power)
+            for power in (mind.power, partner)
+        )
+        liking = (
+            _TALKER_AS_TARGET
+            if mind.is_worth_asking(other) and mind.beliefs[other].has_spoken
+            else 1
+        )
+        return liking * (own + theirs + 2 * min(own, theirs))
+
+    outsiders = [other for other in mind.others if other not in (partner, *mind.ties.allies)]
+    if not outsiders or partner in mind.ties.allies:
+        return None
+    target = mind.leader if mind.leader in outsiders else max(outsiders, key=enmity)
+    return Alliance((mind.power, partner), (target,))
+
+
+def _peace_with(mind: Mind, prospects: Prospects, partner: str) -> Peace | None:
+    """It is renewed only in its last phase."""
+    phase = mind.turn.position.phase
+    if (partner, mind.power) in ties_of(
+        mind.power, mind.talks.agreements, phase.next_movement
+    ).truces:
+        return None
+    return Peace(
+        (mind.power, partner), reduce(lambda p, _: p.next_movement, range(HORIZON - 1), phase)
+    )
+
+
+def _zone_with(mind: Mind, prospects: Prospects, partner: str) -> Dmz | None:
+    """The empty provinces between the two, for the rest of the year."""
+    position = mind.turn.position
+    own, theirs = (
+        {o.enters for o in position.legal_orders[power] if o.action is Action.MOVE and not o.via}
+        for power in (mind.power, partner)
+    )
+    agreed = {province for power, province in mind.ties.zones if power == partner}
+    between = (own & theirs) - {*position.occupants, *position.board.centres, *agreed}
+    until = position.phase._replace(season=1)
+    return Dmz((mind.power, partner), tuple(between), until) if between else None
+
+
+_TERMS = {Pact.ALLIANCE: alliance_with, Pact.PEACE: _peace_with, Pact.ZONE: _zone_with}
+
+
+def _backing(
+    mind: Mind, prospects: Prospects, partner: str, term: Predicate
+) -> Claim | Pressure | None:
+    if isinstance(term, Alliance) and mind.leader in term.against:
+        return Claim(Topic.LEADS, term.against[0])
+    lead = prospects.pressure(mind.power, partner) - _SUPERIORITY * prospects.pressure(
+        partner, mind.power
+    )
+    is_free_to_attack = (mind.power, partner) not in mind.ties.truces
+    return Pressure.THREAT if isinstance(term, Dmz) and is_free_to_attack and lead > 0 else None
+
+
+def _prey(mind: Mind, allies: frozenset[str]) -> float:
+    position = mind.turn.position
+    held = sum(len(position.centres[power]) for power in (mind.power, *allies))
+    return 1 - held / len(position.board.centres)

@@ -1,0 +1,53 @@
+"""How beliefs change (Debenham and Simoff, section 3), and what a message gives away."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import rel_entr
+
+from planner.kernel.layout import Flags
+from planner.orders import Order
+from planner.position import Position
+from planner.prior import order_prior
+from planner.weights import Weights
+
+Distribution: TypeAlias = NDArray[np.float64]
+
+_LEAST_CHANCE = 0.01
+
+
+def decayed(belief: Distribution, limit: Distribution, memory: float) -> Distribution:
+    """Eq. 1."""
+    return (1 - memory) * limit + memory * belief
+
+
+def closest(belief: Distribution, event: Flags, chance: float) -> Distribution:
+    """Of the distributions that give the event this chance, that of minimum relative entropy.
+
+    With one such constraint the optimum is known: it keeps the proportions inside the event, and
+    those outside it. What was thought impossible stays so.
+    """
+    inside, outside = belief[event].sum(), belief[~event].sum()
+    if not inside or not outside:
+        return belief
+    return np.where(event, belief * chance / inside, belief * (1 - chance) / outside)
+
+
+def on_hearsay(
+    belief: Distribution, limit: Distribution, event: Flags, chance: float, reliability: float
+) -> Distribution:
+    """Eq. 3: a report counts as far as its source is reliable, and only if it is news."""
+    revised = reliability * closest(belief, event, chance) + (1 - reliability) * belief
+    is_news = rel_entr(revised, limit).sum() > rel_entr(belief, limit).sum()
+    return revised if is_news else belief
+
+
+def bits(orders: Iterable[Order], position: Position, weights: Weights) -> float:
+    """What a power that knows only the order prior learns on being told these orders."""
+    table = position.table
+    chances = order_prior(table, weights)[:, [table.index[order] for order in orders]].mean(axis=0)
+    return float(-np.log2(chances.clip(min=_LEAST_CHANCE)).sum())
