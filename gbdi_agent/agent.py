@@ -130,7 +130,9 @@ class Agent(Player):
         self.blackboard.mind = replace(mind, talks=talks, experience=experience, heard=heard)
 
     def _state(self) -> State:
-        return State(self.blackboard.mind, self.history, self.blackboard.bidding.offers)
+        mind, plans = self.blackboard.mind, self.blackboard.plans
+        forecast = plans.outlook.forecast if plans and plans.turn is mind.turn else None
+        return State(mind, self.history, self.blackboard.bidding.offers, forecast)
 
 
 def safe_orders(position: Position, power: str) -> list[Order]:

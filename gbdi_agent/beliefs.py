@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass, replace
+
+import numpy as np
 
 from gbdi_agent.settings import BeliefSettings
 from gbdi_agent.ties import Pact
 from gbdi_agent.trust import Honour, Kind
-from planner.forecast import Style
 from planner.kernel.measures import acceptance
+from planner.orders import Order
 from planner.outlook import Appetite
+from planner.styles import Style, Way, ways_of_stranger
 
 _HOPE_OF_A_FIRST_WORD = 0.5
 _GRUDGE_MEMORY = 0.85
@@ -47,10 +49,10 @@ class Belief:
     """One in the phase in which it ignored a threat."""
 
     # How it plays.
-    idleness: float = 0.0
-    """The belief that all its units will just hold."""
-    human_evidence: float = 0.0
-    """The log-odds that it plays as people do, rather than as a search does."""
+    ways: tuple[float, ...] = (0.0,) * len(Way)
+    """How many of its orders each way of playing has explained."""
+    habits: tuple[Order, ...] = ()
+    """Its orders in the last two movement phases."""
     hostility: tuple[float, ...] = ()
     """For each power, the log of how much more than usual it attacks that power."""
 
@@ -58,12 +60,10 @@ class Belief:
     def of_stranger(cls, settings: BeliefSettings) -> Belief:
         return cls(settings, Honour.of_stranger(settings))
 
-    @property
-    def style(self) -> Style:
-        human = 1 / (1 + math.exp(-self.human_evidence))
-        return Style(
-            self.idleness, (1 - self.idleness) * human * self.settings.human_share, self.hostility
-        )
+    def style(self, unsearched: float) -> Style:
+        """`unsearched` is the part of a stranger's plans that is taken to come from no search."""
+        evidence = self.ways + self.settings.style_doubt * np.array(ways_of_stranger(unsearched))
+        return Style(tuple((evidence / evidence.sum()).tolist()), self.habits, self.hostility)
 
     @property
     def trust(self) -> float:

@@ -34,7 +34,7 @@ def closest(belief: Distribution, event: Flags, chance: float) -> Distribution:
     inside, outside = belief[event].sum(), belief[~event].sum()
     if not inside or not outside:
         return belief
-    return np.where(event, belief * chance / inside, belief * (1 - chance) / outside)
+    return np.asarray(belief * np.where(event, chance / inside, (1 - chance) / outside))
 
 
 def on_hearsay(

@@ -20,10 +20,11 @@ from negotiation.dialect import L1_TERMS, Term
 from negotiation.meaning import Agreement
 from negotiation.messages import Claim, Deal, Message, Topic
 from negotiation.protocol import Talks
-from planner.forecast import Forecast, Forecaster, Style
+from planner.forecast import Forecast, Forecaster
 from planner.orders import Order
 from planner.outlook import Outlook
 from planner.plans import Plan
+from planner.styles import Style
 from planner.value import centre_worth
 from planner.weights import Weights, load_weights
 
@@ -148,7 +149,8 @@ class Mind:
 
     def _styles(self) -> dict[str, Style]:
         """An ally is expected to care for the agent as the agent does for it."""
-        position, styles = self.turn.position, {p: each.style for p, each in self.beliefs.items()}
+        position, unsearched = self.turn.position, self.settings.forecast.unsearched
+        styles = {other: belief.style(unsearched) for other, belief in self.beliefs.items()}
         powers = position.board.powers
         worth = dict(zip(powers, centre_worth(position).tolist(), strict=True))
         styles[self.power] = Style(regard=tuple(self.regard.get(p, 0.0) for p in powers))

@@ -50,11 +50,11 @@ class BeliefSettings(Section):
         le=1,
         description="Part of its evidence that a belief keeps each phase",
     )
-    human_share: float = Field(
-        default=0.5,
-        ge=0,
-        le=1,
-        description="Part of a human-like power's plans that is not searched",
+    style_doubt: float = Field(
+        default=8.0,
+        ge=0.1,
+        le=10000,
+        description="Observed orders that count as much as the belief about how a stranger plays",
     )
     hostility_learning: float = Field(
         default=0.3, ge=0, le=2, description="How far one unexpected attack raises the odds of more"

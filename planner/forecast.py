@@ -1,16 +1,15 @@
 """What the other powers will do: a distribution over coherent plans, and worlds drawn from it.
 
-A power may hold everything, play as people do, or search. The first two need only the prior. For
-the third, every power improves its plan against a few worlds drawn from the forecast so far.
+Most of the ways in which a power may play need only the prior. For the last, which is to search,
+every power improves its plan against a few worlds drawn from the forecast so far.
 No plan is safe in Diplomacy, so the rounds keep moving, and together approximate a mixed strategy.
 """
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
-from typing import NamedTuple
 
 import numpy as np
 
@@ -22,11 +21,11 @@ from planner.kernel.simulation import Race, Simulator
 from planner.kernel.value import Terrain
 from planner.kernel.variation import Scope, imagine
 from planner.position import Position
-from planner.prior import order_prior, victims
 from planner.settings import PlannerSettings
+from planner.styles import Style, Way, unsearched_odds, ways_of_stranger
 from planner.table import OrderTable
 from planner.value import Evaluator
-from planner.weights import HUMAN, SEARCHING, Weights
+from planner.weights import Weights
 
 QUICK_WORK = 26_000
 """The outcomes per phase for which the settings give their numbers of rounds and samples."""
@@ -37,17 +36,6 @@ _HAIR = np.float32(1e-6)
 """The odds of a forbidden order, which keep every unit's total above zero."""
 _DOUBT = 1.1
 """With so few worlds, two poor results are reason enough to drop a trial."""
-
-
-class Style(NamedTuple):
-    """How a power is believed to play. What is left of the two probabilities is for searching."""
-
-    idle: float = 0.0
-    human: float = 0.0
-    hostility: tuple[float, ...] = ()
-    """For each power, the log of how much likelier than usual an attack on it is."""
-    regard: tuple[float, ...] = ()
-    """The weight that it gives each other power's share."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +50,8 @@ class Forecast:
     """Further worlds, in which plans are compared without the bias of having been fitted."""
     betrayals: Genes
     """What each power that is bound by a deal would do if it broke it."""
+    expectations: Floats
+    """For each way of playing, the chance of each order."""
 
     def simulator(self) -> Simulator:
         return Simulator.of(self.table.scene, self.terrain)
@@ -108,22 +98,18 @@ class Forecaster:
         self._work = np.bincount(self._owners, attention, len(powers)) * per_round / attention.sum()
 
         believed = [(styles or {}).get(name, Style()) for name in powers]
-        hostility = np.array([s.hostility or (0,) * len(powers) for s in believed], np.float32)
-        tilt = (hostility[self._owners[table.scene.rows["unit"]]] * victims(table)).sum(axis=1)
-        prior = order_prior(table, weights) * np.exp(tilt)
         regard = np.array([style.regard or (0,) * len(powers) for style in believed], np.float32)
         self._selfish = np.eye(len(powers), dtype=np.float32)
         self._weights = self._selfish + regard
         bound = self._owners[table.scene.rows["unit"][~self._allowed]].tolist()
         self._bound = [index for index in self._units if index in bound and powers[index] != power]
-        self._odds = prior[SEARCHING] ** np.float32(settings.search.guidance)
-        imagined = [
-            self._imagine(prior[kind] * (self._allowed + _HAIR)) for kind in (HUMAN, SEARCHING)
-        ]
+        unknown = ways_of_stranger(settings.forecast.unsearched)
+        self._ways = np.array([style.ways or unknown for style in believed])
+        self._expectations = odds = unsearched_odds(table, weights, believed)
+        self._odds = odds[Way.INSTINCT] ** np.float32(settings.search.guidance)
+        imagined = [self._imagine(each * (self._allowed + _HAIR)) for each in odds[Way.HABIT :]]
         self._sources = [table.all_holding()[None], *imagined]
         self._rounds: list[Genes] = []
-        self._idle, self._human = np.array([style[:2] for style in believed]).T
-        self._unsearched = settings.forecast.unsearched
 
     @property
     def outcomes(self) -> int:
@@ -157,15 +143,16 @@ class Forecaster:
     def forecast(self) -> Forecast:
         worlds = self.draw(self._world_count)
         checks = self.draw(self._world_count * _CHECKS_PER_WORLD)
-        return Forecast(self._table, self._terrain, self._odds, worlds, checks, self._betrayals())
+        searched = self._searched()
+        counts = np.bincount(searched.ravel(), minlength=len(self._odds)) / len(searched)
+        odds = np.vstack([self._expectations, counts], dtype=np.float32)
+        betrayals = self._betrayals()
+        return Forecast(self._table, self._terrain, self._odds, worlds, checks, betrayals, odds)
 
-    def draw(self, count: int, unsearched: float | None = None) -> Genes:
+    def draw(self, count: int, ways: Sequence[float] | None = None) -> Genes:
         """Worlds in which each power plays in each of its ways about as often as is believed."""
-        unsearched = self._unsearched if unsearched is None else unsearched
-        searching = 1 - self._idle - self._human
-        thresholds = np.cumsum([self._idle, self._human, searching * unsearched], axis=0)
-        recent = self._rounds[len(self._rounds) // 4 :]
-        sources = [*self._sources, np.stack(recent) if recent else self._sources[-1]]
+        thresholds = np.atleast_2d(self._ways if ways is None else ways).T.cumsum(axis=0)[:-1]
+        sources = [*self._sources, self._searched()]
         sizes = np.array([len(source) for source in sources])
         # Evenly spaced draws, shuffled, cover a distribution better than independent ones.
         powers, steps = len(self._work), np.arange(count)
@@ -175,6 +162,11 @@ class Forecaster:
         picks = self._rng.permuted((sizes.cumsum() - sizes)[kinds] + turns % sizes[kinds], axis=1)
         worlds = np.concatenate(sources)[picks.T[:, self._owners], np.arange(len(self._owners))]
         return np.ascontiguousarray(worlds)
+
+    def _searched(self) -> Genes:
+        """The first rounds are still close to the prior."""
+        recent = self._rounds[len(self._rounds) // 4 :]
+        return np.stack(recent) if recent else self._sources[-1]
 
     def _respond(self, scope: Scope, race: Race, start: Genes, rounds: int = 1) -> Genes:
         power = scope.power

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from planner.kernel.layout import FREE
 from planner.kernel.simulation import Race, Simulator, weigh_all
 from planner.orders import Order
 from planner.position import Position
@@ -20,8 +19,7 @@ def gain_from(
 ) -> float:
     """The centres that `power` would have gained, with `instead` replacing those units' orders."""
     table, index = position.table, position.board.powers.index(power)
-    world = table.encode(order for order in given if order in table.index)
-    world = np.where(world == FREE, table.all_holding(), world)
+    world = table.as_given(given)
     shares = np.empty((2, len(position.board.powers)), np.float32)
     plans, sim = (
         np.stack([world, table.encode(instead)]),

@@ -50,6 +50,11 @@ class OrderTable:
             genes[self.unit_index[order.unit]] = self.index[order]
         return genes
 
+    def as_given(self, orders: Iterable[Order]) -> Genes:
+        """As `encode`, but a unit with no legal order holds."""
+        genes = self.encode(order for order in orders if order in self.index)
+        return np.where(genes == FREE, self.all_holding(), genes)
+
     @cached_property
     def contacts(self) -> Flags:
         """For each pair of units, whether both could act on one province."""

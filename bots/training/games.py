@@ -16,6 +16,7 @@ from planner.orders import Order
 from planner.placement import guess_placements
 from planner.position import Position
 from planner.settings import PlannerSettings
+from planner.styles import ways_of_stranger
 from planner.value import Evaluator
 from planner.weights import Weights
 
@@ -68,7 +69,7 @@ def _orders(
     if not position.phase.is_movement:
         return guess_placements(position, Evaluator(position, weights, _SETTINGS.value)), []
     forecaster = Forecaster(position, weights, _SETTINGS, work, rng.getrandbits(63)).finish()
-    worlds, table = forecaster.draw(_OUTCOMES, _EXPLORATION), position.table
+    worlds, table = forecaster.draw(_OUTCOMES, ways_of_stranger(_EXPLORATION)), position.table
     sim, outcomes = forecaster.forecast().simulator(), []
     for world in worlds:
         sim.orders[:] = world

@@ -7,6 +7,7 @@ from gbdi_agent.history import History
 from gbdi_agent.mind import Mind
 from negotiation.meaning import Verdict
 from negotiation.messages import Deal
+from planner.forecast import Forecast
 from planner.orders import Order
 
 
@@ -16,6 +17,8 @@ class State(NamedTuple):
     history: History
     offers: Mapping[Deal, float]
     """What the agent thought each of its proposals was worth to the partner."""
+    forecast: Forecast | None
+    """Of this phase, if there has been time for one."""
 
 
 class Outcome(NamedTuple):

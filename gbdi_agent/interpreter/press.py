@@ -10,7 +10,7 @@ from gbdi_agent.ties import pact_of
 from negotiation.messages import Act, Claim, Message, Pressure, Reason, Topic, orders_in
 from negotiation.protocol import Effect
 
-_SILENCE_FACTOR = 0.4
+_SILENCE_FACTOR, _MUTE_FACTOR = 0.6, 0.25
 _DELAY_RATE = 0.3
 _WARMTH_LEFT = {Reason.LATE: 1.0, Reason.COMMITTED: 0.5}
 _WARMTH_AFTER_REFUSAL = 0.15
@@ -27,7 +27,8 @@ def speech_shows_attention(state: State, said: Utterance, other: str, belief: Be
 def silence_shows_deafness(state: State, said: Utterance, other: str, belief: Belief) -> Belief:
     gave_up = said.effect is Effect.WITHDRAWN and said.message.sender == state.mind.power
     if gave_up and not state.history.has_spoken(other):
-        return replace(belief, answers=belief.answers * _SILENCE_FACTOR)
+        factor = _SILENCE_FACTOR if belief.has_spoken else _MUTE_FACTOR
+        return replace(belief, answers=belief.answers * factor)
     return belief
 
 

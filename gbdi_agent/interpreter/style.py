@@ -8,48 +8,58 @@ from gbdi_agent.beliefs import Belief
 from gbdi_agent.interpreter.events import Outcome, State
 from planner.orders import Action
 from planner.prior import normalised, order_prior, victims
-from planner.weights import HUMAN, SEARCHING
+from planner.styles import Style, Way, unsearched_odds
 
-_IDLENESS_RATE = 0.6
-_ORDER_EVIDENCE = 0.5
-"""A power's orders are not independent, so each counts for less than one observation."""
 _HOSTILITY_MEMORY = 0.8
 _MAX_LOG = 2.0
+_IDLENESS_GROWTH, _MOST_IDLENESS = 3, 200
+"""Absence is not a mixture: each idle phase in a row counts for more, and any order ends it."""
+_LEAST_WAY = 0.02
+"""A way that has not been seen keeps enough of a chance to be recognised."""
 
 
-def holding_shows_absence(state: State, outcome: Outcome, other: str, belief: Belief) -> Belief:
-    position = state.mind.turn.position
+def orders_show_its_ways(state: State, outcome: Outcome, other: str, belief: Belief) -> Belief:
+    """One step of expectation-maximisation: each order is shared among the ways that explain it."""
+    mind, position = state.mind, state.mind.turn.position
     if not position.phase.is_movement or not position.units[other]:
         return belief
-    if any(order.action is not Action.HOLD for order in outcome.orders.get(other, ())):
-        return replace(belief, idleness=0.0)
-    # A lone unit that holds may well mean to.
-    rate = _IDLENESS_RATE * len(position.units[other]) / (len(position.units[other]) + 1)
-    return replace(belief, idleness=belief.idleness + rate * (1 - belief.idleness))
+    table, style = position.table, belief.style(mind.settings.forecast.unsearched)
+    orders = tuple(order for order in outcome.orders.get(other, ()) if order in table.index)
+    given = table.as_given(orders)[table.units_of(other)]
+    if state.forecast:
+        chances = state.forecast.expectations[:, given]
+    else:
+        # The phase passed without a search, so the prior stands in for one.
+        styles = [style if power == other else Style() for power in position.board.powers]
+        odds = unsearched_odds(table, mind.weights, styles)
+        chances = odds[[*range(Way.SEARCH), Way.INSTINCT]][:, given]
+    shares = chances * (np.array(style.ways)[:, None] + _LEAST_WAY)
+    # Only a power that orders nothing else is absent, and a lone unit that holds may mean to.
+    is_idle = all(order.action is Action.HOLD for order in orders)
+    shares[Way.IDLE] = is_idle * (len(given) - 1)
+    ways = belief.settings.memory * np.array(belief.ways) + (shares / shares.sum(axis=0)).sum(
+        axis=1
+    )
+    ways[Way.IDLE] = is_idle * min(_MOST_IDLENESS, _IDLENESS_GROWTH * ways[Way.IDLE])
+    return replace(
+        belief, ways=tuple(ways.tolist()), habits=(*orders, *belief.habits)[: 2 * len(given)]
+    )
 
 
-def orders_show_style(state: State, outcome: Outcome, other: str, belief: Belief) -> Belief:
-    """Weigh the orders under each of the prior's two styles, and see whom they fell on."""
+def attacks_show_hostility(state: State, outcome: Outcome, other: str, belief: Belief) -> Belief:
     position = state.mind.turn.position
     if not position.phase.is_movement or not outcome.orders.get(other):
         return belief
-    table, settings = position.table, belief.settings
+    table = position.table
     prior, attacks = order_prior(table, state.mind.weights), victims(table)
     given = [table.index[order] for order in outcome.orders[other] if order in table.index]
     own = table.scene.units["power"][table.scene.rows["unit"]] == position.board.powers.index(other)
-
-    ratios = np.log(prior[HUMAN, given] / prior[SEARCHING, given]).clip(-_MAX_LOG, _MAX_LOG)
-    evidence = settings.memory * belief.human_evidence + _ORDER_EVIDENCE * ratios.sum()
     hostility = np.array(belief.hostility or (0.0,) * attacks.shape[1])
     odds = normalised(table, prior.mean(axis=0) * np.exp(attacks @ hostility))
     expected = odds[own] @ attacks[own]
     surprise = (attacks[given].sum(axis=0) - expected) / np.sqrt(1 + expected)
-    hostility = _HOSTILITY_MEMORY * hostility + settings.hostility_learning * surprise
-    return replace(
-        belief,
-        human_evidence=float(np.clip(evidence, -2 * _MAX_LOG, 2 * _MAX_LOG)),
-        hostility=tuple(hostility.clip(-_MAX_LOG, _MAX_LOG).tolist()),
-    )
+    hostility = _HOSTILITY_MEMORY * hostility + belief.settings.hostility_learning * surprise
+    return replace(belief, hostility=tuple(hostility.clip(-_MAX_LOG, _MAX_LOG).tolist()))
 
 
-RULES = holding_shows_absence, orders_show_style
+RULES = orders_show_its_ways, attacks_show_hostility
