@@ -62,22 +62,24 @@ def objection(mind: Mind, agreement: Agreement) -> Point | None:
     return alliances.objection(mind, agreement)
 
 
-def leniency(mind: Mind, prospects: Prospects, proposal: Message) -> float:
-    """The centres by which a proposal may fall short, for what was said with it or is owed."""
-    partner, favour = proposal.sender, mind.settings.negotiation.favour
-    belief = mind.beliefs[partner]
+def is_due(mind: Mind, proposal: Message) -> bool:
+    """It asks for help that the agent has promised, or is rightly reminded that it owes."""
+    partner, belief = proposal.sender, mind.beliefs[proposal.sender]
     is_reminded = Claim(Topic.OWES, mind.power, partner) in mind.credits
-    owes = desires.is_indebted(mind, partner) or (
-        is_reminded and belief.help_received > belief.help_given
-    )
-    allowance = favour * (owes and helps(mind, proposal.deal, mind.power, partner))
-    if not mind.settings.negotiation.argument:
-        return allowance
+    is_behind = is_reminded and belief.help_received > belief.help_given
+    owes = desires.is_indebted(mind, partner) or is_behind
+    return owes and helps(mind, proposal.deal, mind.power, partner)
+
+
+def leniency(mind: Mind, prospects: Prospects, proposal: Message) -> float:
+    """The centres by which a proposal may fall short, for the reward or threat that backs it."""
+    partner, settings = proposal.sender, mind.settings.negotiation
+    credibility = mind.beliefs[partner].reliability * settings.argument
     if proposal.point is Pressure.REWARD and not desires.is_owed(mind, partner):
-        allowance += belief.reliability * favour
+        return credibility * settings.favour
     if proposal.point is Pressure.THREAT and (partner, mind.power) not in mind.ties.truces:
-        allowance += belief.reliability * _THREAT_WEIGHT * prospects.pressure(partner, mind.power)
-    return allowance
+        return credibility * _THREAT_WEIGHT * prospects.pressure(partner, mind.power)
+    return 0.0
 
 
 def exposure(mind: Mind, partner: str, deal: Deal) -> float:

@@ -11,7 +11,7 @@ from gbdi_agent import pledges
 from gbdi_agent.advocate import Advocate
 from gbdi_agent.appraisal import Appraiser
 from gbdi_agent.intentions import Intentions
-from gbdi_agent.legitimacy import full_patience, leniency, objection
+from gbdi_agent.legitimacy import full_patience, is_due, leniency, objection
 from gbdi_agent.logic import Logic, Option, Summariser
 from gbdi_agent.mind import Bidding, Blackboard, Mind, Plans, Stance
 from gbdi_agent.seat import Seat, Turn
@@ -82,9 +82,9 @@ class Negotiator:
         deal = proposal.message.deal
         if any(each.deal == deal and each.is_open_ended for each in logic.commitments):
             return -math.inf
-        allowance = leniency(mind, self._summariser.prospects, proposal.message)
-        # One who is owed something, or has a case, is not made to haggle.
-        return -allowance if allowance else logic.goal - logic.independence
+        favour, message = mind.settings.negotiation.favour, proposal.message
+        wanted = -favour if is_due(mind, message) else logic.goal - logic.independence
+        return wanted - leniency(mind, self._summariser.prospects, message)
 
     def would_offer(self, mind: Mind, option: Option, beside: Sequence[Proposal]) -> bool:
         return pledges.fits(mind, option.agreement, beside)
@@ -193,8 +193,8 @@ class Negotiator:
         """After a refusal, or on learning a partner's goal, offer the best that the agent can."""
         for partner in self._free_partners(mind):
             goals = {c for c in mind.credits if c.topic is Topic.WANTS and c.subject == partner}
-            is_due = partner in self._refused or not goals <= self._goals_served
-            if not is_due or self._counters[partner] >= _COUNTERS:
+            is_time = partner in self._refused or not goals <= self._goals_served
+            if not is_time or self._counters[partner] >= _COUNTERS:
                 continue
             self._goals_served |= goals
             self._counters[partner] += 1
@@ -268,9 +268,9 @@ class Negotiator:
     def _ask_for_plans(self, mind: Mind, plans: Plans) -> bool:
         """Start the next exchange once all have answered, without waiting long for the slow."""
         bidding = self._blackboard.bidding
-        is_due = not self._awaited(mind) or self._seat.now() >= self._next_exchange_at
+        is_time = not self._awaited(mind) or self._seat.now() >= self._next_exchange_at
         is_open = bidding.wanted_exchange == self._exchange < mind.settings.negotiation.exchanges
-        if not (is_due and is_open and self._free_partners(mind)):
+        if not (is_time and is_open and self._free_partners(mind)):
             return False
         self._blackboard.bidding = bidding._replace(wanted_exchange=self._exchange + 1)
         return True

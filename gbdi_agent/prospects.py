@@ -17,6 +17,7 @@ import numpy as np
 from gbdi_agent.mind import Mind
 from gbdi_agent.ties import Ties, ties_of
 from negotiation.meaning import Agreement
+from planner.geography import atlas_of
 from planner.kernel.layout import Floats
 from planner.position import Position
 from planner.settings import ValueSettings
@@ -28,6 +29,8 @@ HORIZON = 4
 _IDLE_FORCE = 1.0
 """Of a power's attention, this many centres' worth goes to no front."""
 _TEAMWORK = 0.6
+_NEIGHBOURLY_FRICTION = 0.06
+"""The chance, beyond the years that the network sees, of losing a centre to the one next door."""
 _FRIENDSHIP, _QUIET = 0.1, 0.03
 """What an ally and a peace are worth while they are too far away to matter."""
 
@@ -117,7 +120,9 @@ class Prospects:
 @lru_cache(maxsize=2)
 def _chances(position: Position, weights: Weights) -> Floats:
     evaluator = Evaluator(position, weights, ValueSettings())
-    return evaluator.trace(*placed(position.board, position.units)).chances
+    soon = evaluator.trace(*placed(position.board, position.units)).chances
+    later = _NEIGHBOURLY_FRICTION * ownership(position)[0] @ atlas_of(position.board).closeness
+    return np.asarray(soon + later, np.float32)
 
 
 def _fronts(flows: Floats) -> Floats:

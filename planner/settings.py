@@ -13,6 +13,12 @@ class ValueSettings(Section):
     weights: str = Field(
         default="", description="A file from `gbdi train`, relative to this one; else the shipped"
     )
+    held_weight: float = Field(
+        default=0.0,
+        ge=0,
+        le=1,
+        description="Weight of the centres held in the fall, against those expected",
+    )
     solo_weight: float = Field(
         default=1.0, ge=0, le=10, description="Extra score for a power that is expected to solo"
     )

@@ -57,6 +57,7 @@ class Evaluator:
             harvest,
             board.victory,
             settings.solo_weight,
+            settings.held_weight * harvest,
         )
         self._tally = Tally.for_terrain(self.terrain)
 

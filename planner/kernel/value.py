@@ -59,6 +59,7 @@ class Terrain(NamedTuple):
     """Centres change hands now, and adjustments follow."""
     victory: int
     solo_weight: float
+    held_weight: float
 
 
 class Tally(NamedTuple):
@@ -149,9 +150,11 @@ def _expect_centres(tally: Tally) -> None:
 def _square(terrain: Terrain, tally: Tally) -> None:
     shares, total = tally.shares, 1e-9
     for power in range(len(shares)):
-        nearness = max(0.0, shares[power] / terrain.victory - SOLO_ONSET) / (1 - SOLO_ONSET)
-        score = shares[power] ** 2 * (1 + terrain.solo_weight * nearness**2)
-        has_won = terrain.harvest and tally.forces.holdings[power].centres >= terrain.victory
+        held = tally.forces.holdings[power].centres
+        centres = shares[power] + terrain.held_weight * (held - shares[power])
+        nearness = max(0.0, centres / terrain.victory - SOLO_ONSET) / (1 - SOLO_ONSET)
+        score = centres**2 * (1 + terrain.solo_weight * nearness**2)
+        has_won = terrain.harvest and held >= terrain.victory
         shares[power] = 1e9 if has_won else score
         total += shares[power]
     for power in range(len(shares)):

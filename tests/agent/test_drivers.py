@@ -6,7 +6,7 @@ from diplomacy import Game
 from gbdi_agent import Agent, Player, Seat, Turn
 from gbdi_agent.agent import SILENT
 from gbdi_agent.drivers import Threaded
-from gbdi_agent.seat import Fault, Submitted, Trouble
+from gbdi_agent.seat import Fault, Said, Submitted, Trouble
 from planner import Position
 
 
@@ -39,7 +39,8 @@ def test_a_failed_negotiator_is_reported_and_planning_goes_on():
 
 
 def test_a_failed_reasoner_leaves_complete_orders():
-    submitted, fault = run_threaded(failing("reasoner"))
+    outputs = run_threaded(failing("reasoner"))
+    submitted, fault = (output for output in outputs if not isinstance(output, Said))
     assert sorted(submitted.orders) == ["A MAR H", "A PAR H", "F BRE H"]
     assert fault.trouble is Trouble.CRASH
 

@@ -1,11 +1,10 @@
 import re
 
+import numpy as np
 import pytest
 from diplomacy import Game
 
-from gbdi_agent.seat import Echo
-from negotiation import l1
-from negotiation.messages import Act, Do, atoms
+from negotiation.messages import Act, Reason, orders_in, predicates
 from negotiation.protocol import State
 from tests.agent.table import Table
 from tests.helpers import game_with
@@ -18,14 +17,14 @@ def belgium(phase="F1901M"):
     """France can take Belgium from England only with German support."""
     units = {"FRANCE": ["A PIC", "A MAR"], "GERMANY": ["A RUH", "A TYR"], "ENGLAND": ["A BEL"]}
     centres = {"FRANCE": ["BRE", "MAR"], "GERMANY": ["KIE", "MUN"], "ENGLAND": ["BEL"]}
-    return game_with(units, centres, phase)
+    return game_with(units, centres | {"ITALY": ["NAP"]}, phase)
 
 
 def besieged():
     """Germany is about to overrun France."""
     units = {"FRANCE": ["A GAS", "A MAR"], "GERMANY": ["A BUR", "A PIC", "F ENG"]}
     centres = {"FRANCE": ["PAR", "BRE", "MAR"], "GERMANY": ["KIE", "MUN", "BER"]}
-    return game_with(units, centres, "F1901M")
+    return game_with(units, centres | {"ITALY": ["NAP"]}, "F1901M")
 
 
 def test_accepts_a_support_and_carries_out_its_side():
@@ -78,16 +77,6 @@ def test_a_kept_deal_raises_trust():
     assert table.mind.beliefs["GERMANY"].trust > trust
 
 
-def signed_by_the_agent(table, formula):
-    """Put a deal in force that the agent would not have chosen."""
-    proposal = l1.parse(
-        f"propose(FRANCE, GERMANY, Agree({FG}, {formula}))", table.mind.turn.position
-    )
-    table.driver.deliver(proposal)
-    table.driver.deliver(Echo(proposal.answer(Act.ACCEPT, "GERMANY"), delivered=True))
-    return table.run()
-
-
 def enters_france(orders):
     return any(re.fullmatch(r"\w \w+ - (PAR|BRE|MAR|GAS)", order) for order in orders)
 
@@ -95,7 +84,7 @@ def enters_france(orders):
 def test_keeps_a_costly_peace_and_ends_it_by_notice():
     game = besieged()
     game.set_current_phase("S1901M")
-    table = signed_by_the_agent(Table(game, "GERMANY"), f"peace({FG})")
+    table = Table(game, "GERMANY").sign("FRANCE", f"peace({FG})").run()
     assert not enters_france(table.orders)
     table.orders = []
     table.advance({}).run()
@@ -105,12 +94,7 @@ def test_keeps_a_costly_peace_and_ends_it_by_notice():
 
 def test_breaks_a_deal_only_if_set_to():
     table = Table(besieged(), "GERMANY", {"desires.breaks_deals": True})
-    assert enters_france(signed_by_the_agent(table, f"peace({FG})").orders)
-
-
-def test_an_alliance_is_a_desire_for_the_allys_success():
-    table = signed_by_the_agent(Table(besieged(), "GERMANY"), f"alliance({FG}, [ITALY])")
-    assert table.mind.regard["FRANCE"] > 0 > table.mind.regard["ITALY"]
+    assert enters_france(table.sign("FRANCE", f"peace({FG})").run().orders)
 
 
 def crowded_opening():
@@ -122,14 +106,16 @@ def crowded_opening():
     return game
 
 
+PLAIN = {"negotiation.lasting_deals": False, "negotiation.argument": False, "beliefs.demand": -0.2}
+
+
 def test_proposes_bilateral_deals_and_withdraws_them_when_patience_ends():
-    table = Table(crowded_opening(), "AUSTRIA").run(wait=False)
+    table = Table(crowded_opening(), "AUSTRIA", PLAIN).run(wait=False)
     assert table.said
     partners = [message.recipients for message in table.said]
     assert len(partners) == len(set(partners))
     for message in table.said:
-        asked = {a.power for c in message.deal for a in atoms(c.formula) if isinstance(a, Do)}
-        assert asked - {"AUSTRIA"} == set(message.recipients)
+        assert message.parties == tuple(sorted({p for c in message.deal for p in c.parties}))
         assert table.mind.talks.state("AUSTRIA", message.recipients[0]) is State.AWAITING
     assert table.run().said[-1].act is Act.WITHDRAW
     assert table.mind.talks.open == ()
@@ -137,17 +123,37 @@ def test_proposes_bilateral_deals_and_withdraws_them_when_patience_ends():
 
 def test_stops_talking_to_the_deaf():
     table = Table(crowded_opening(), "AUSTRIA").run()
-    ignored = table.said[0].recipients[0]
-    assert table.mind.beliefs[ignored].answers < 0.5
+    ignored = table.of(Act.PROPOSE)[0].recipients[0]
     for _ in range(3):
         table.orders = []
         table.advance({}).run()
-    assert sum(m.act is Act.PROPOSE and m.recipients == (ignored,) for m in table.said) <= 4
+    assert len(table.of(Act.PROPOSE, ignored)) == 1
 
 
-@pytest.mark.parametrize(("act", "direction"), [(Act.ACCEPT, -1), (Act.REJECT, 1)])
-def test_learns_a_partners_demand_from_its_answer(act, direction):
-    table = Table(crowded_opening(), "AUSTRIA").run(wait=False)
-    partner = table.said[0].recipients[0]
-    table.driver.deliver(table.said[0].answer(act, partner))
-    assert table.mind.beliefs[partner].extra_demand * direction > 0
+@pytest.mark.parametrize(
+    ("act", "reason", "direction"),
+    [(Act.ACCEPT, None, -1), (Act.REJECT, Reason.COSTLY, 1), (Act.REJECT, Reason.COMMITTED, 0)],
+)
+def test_learns_a_partners_demand_from_its_answer_and_its_reason(act, reason, direction):
+    table = Table(crowded_opening(), "AUSTRIA", PLAIN).run(wait=False)
+    proposal = next(message for message in table.said if not predicates(message.deal))
+    table.driver.deliver(proposal.answer(act, proposal.recipients[0], reason))
+    assert np.sign(table.mind.beliefs[proposal.recipients[0]].extra_demand) == direction
+
+
+def test_answers_a_poor_proposal_with_a_better_one():
+    table = Table(belgium(), "FRANCE", PLAIN | {"beliefs.demand": -1.0}).run()
+    assert (
+        table.answer_to("GERMANY", "Do(FRANCE, A PIC H) and Do(FRANCE, A MAR H)").act is Act.REJECT
+    )
+    refusal, counter = table.said[-2:]
+    assert (refusal.act, counter.act, counter.recipients) == (Act.REJECT, Act.PROPOSE, ("GERMANY",))
+
+
+def test_reveals_its_orders_only_in_proportion_to_what_it_is_told():
+    def revealed(candour):
+        table = Table(crowded_opening(), "AUSTRIA", PLAIN | {"negotiation.candour": candour}).run()
+        return [order for message in table.said for order in orders_in(message.deal, "AUSTRIA")]
+
+    assert revealed(100.0)
+    assert not revealed(0.0)

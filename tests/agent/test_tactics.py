@@ -7,6 +7,7 @@ from gbdi_agent import choose_orders
 from planner import resolve
 from planner.board import load_board
 from planner.errors import InputError
+from planner.styles import Way
 from tests.agent.table import Table
 from tests.helpers import game_with
 
@@ -130,9 +131,21 @@ def test_builds_every_unit_due_and_disbands_the_least_useful():
 def test_learns_that_a_power_is_absent_and_whom_another_attacks():
     table = Table(Game(), "FRANCE").run()
     table.advance({"ITALY": ["A VEN - TRI", "A ROM - VEN", "F NAP - ION"]}).run()
-    italy, england = (table.mind.beliefs[power].style for power in ("ITALY", "ENGLAND"))
-    assert italy.idle == 0 < 0.3 < england.idle
+    italy, england = (table.mind.beliefs[power].style(0.4) for power in ("ITALY", "ENGLAND"))
+    assert italy.ways[Way.IDLE] == 0 < 0.3 < england.ways[Way.IDLE]
     assert max(italy.hostility) == italy.hostility[0] > 0
+
+
+def test_learns_that_a_power_repeats_itself():
+    table, bounce = Table(Game(), "FRANCE", {"negotiation.enabled": False}), "A MUN - BER"
+    stranger = table.mind.beliefs["GERMANY"].style(0.4)
+    for _ in range(4):
+        table.run().orders = []
+        table.advance({"GERMANY": [bounce, "A BER H", "F KIE - BER"]})
+    assert table.mind.beliefs["GERMANY"].style(0.4).ways[Way.HABIT] > 3 * stranger.ways[Way.HABIT]
+    forecast = table.run().agent.blackboard.plans.outlook.forecast
+    expected = [bounce in map(str, forecast.table.decode(world)) for world in forecast.checks]
+    assert sum(expected) > 0
 
 
 @pytest.mark.parametrize("arguments", [{"power": "NARNIA"}, {"power": "FRANCE", "effort": "max"}])

@@ -13,12 +13,14 @@ from gbdi_agent.draws import is_draw_best
 from gbdi_agent.drivers import Lockstep
 from gbdi_agent.memory import dump_belief, load_belief
 from gbdi_agent.seat import Echo, Fluency, Said
+from gbdi_agent.trust import Kind
 from negotiation import l1
 from negotiation.dialect import L1_TERMS, Term, terms_of
 from negotiation.messages import Act
 from negotiation.protocol import Effect, Talks
 from planner import Position
 from planner.reading import read_orders
+from planner.styles import Way
 from tests.helpers import game_with
 
 OPENING = Position.of(Game())
@@ -81,15 +83,14 @@ def test_talks_come_back_from_storage():
 
 
 def test_every_field_of_a_belief_is_stored():
-    stranger = Belief(Settings().beliefs)
-    names = [field.name for field in fields(Belief) if field.name != "settings"]
-    changed = {
-        name: tuple(x + 0.5 for x in value) if isinstance(value, tuple) else value + 0.5
-        for name in names
-        for value in [getattr(stranger, name)]
-    }
-    stored = json.loads(json.dumps(dump_belief(replace(stranger, **changed))))
-    assert load_belief(stored | {"retired": 1}, stranger) == replace(stranger, **changed)
+    stranger = Belief.of_stranger(Settings().beliefs)
+    numbers = {name: 0.5 for name, value in vars(stranger).items() if isinstance(value, float)}
+    habits = OPENING.legal_orders["ENGLAND"][:3]
+    honour = stranger.honour.broken(Kind.PEACE, 0.5, stranger.settings)
+    belief = replace(stranger, **numbers, honour=honour, habits=habits, argues=True)
+    stored = json.loads(json.dumps(dump_belief(belief)))
+    assert set(stored) == {field.name for field in fields(Belief)} - {"settings"}
+    assert load_belief(stored | {"retired": 1}, stranger) == belief
     assert load_belief({}, stranger) == stranger
 
 
@@ -141,7 +142,7 @@ def standoff():
 def test_the_agent_proposes_only_what_a_partner_understands():
     assert Host().play(Turn(standoff()))
     for terms in set(), {Term.PEACE}, L1_TERMS - {Term.AND}:
-        fluencies = [Fluency(power, frozenset(terms)) for power in ("RUSSIA", "TURKEY")]
+        fluencies = [Fluency(power, frozenset(terms)) for power in OPENING.board.powers[1:]]
         assert all(
             terms_of(each.deal) <= terms for each in Host().play(Turn(standoff()), *fluencies)
         )
@@ -162,4 +163,4 @@ def test_a_power_whose_orders_are_hidden_is_not_taken_to_be_idle():
     host.agent.observe(Turn(standoff()))
     host.agent.observe(Turn(standoff(), unseen=frozenset({"RUSSIA"})))
     beliefs = host.agent.blackboard.mind.beliefs
-    assert beliefs["RUSSIA"].idleness == 0 < beliefs["TURKEY"].idleness
+    assert beliefs["RUSSIA"].ways[Way.IDLE] == 0 < beliefs["TURKEY"].ways[Way.IDLE]

@@ -4,7 +4,22 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from negotiation import l1
-from negotiation.messages import Act, Agree, Alliance, And, Commit, Dmz, Do, Message, Not, Peace
+from negotiation.messages import (
+    Act,
+    Agree,
+    Alliance,
+    And,
+    Claim,
+    Commit,
+    Dmz,
+    Do,
+    Message,
+    Not,
+    Peace,
+    Pressure,
+    Reason,
+    Topic,
+)
 from planner import Phase, Position
 from tests.helpers import game_with
 
@@ -31,8 +46,14 @@ deals = st.tuples(st.builds(Agree, names, formulas)) | st.lists(
     st.builds(Commit, powers, names, formulas), min_size=1, max_size=2
 ).map(tuple)
 phase = st.just(POSITION.phase)
-messages = st.builds(Message, st.just(Act.WITHDRAW), powers, names, phase) | st.builds(
-    Message, st.sampled_from([Act.PROPOSE, Act.ACCEPT, Act.REJECT]), powers, names, phase, deals
+claims = st.builds(Claim, st.sampled_from(Topic), powers, powers | st.just(""), st.booleans())
+points = st.none() | claims | st.sampled_from([*Reason, *Pressure])
+about_deals = st.sampled_from([Act.PROPOSE, Act.ACCEPT, Act.REJECT, Act.WHY])
+about_claims = st.sampled_from([Act.INFORM, Act.QUESTION, Act.CHALLENGE, Act.RETRACT])
+messages = (
+    st.builds(Message, st.just(Act.WITHDRAW), powers, names, phase)
+    | st.builds(Message, about_deals, powers, names, phase, deals, points)
+    | st.builds(Message, about_claims, powers, names, phase, st.just(()), claims)
 )
 
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from planner import Action, Position
 from planner.crew import Crew
-from planner.forecast import Forecaster, Style
+from planner.forecast import Forecaster
 from planner.kernel import measures
 from planner.kernel.layout import FREE
 from planner.outlook import Appetite, Outlook
@@ -19,10 +19,15 @@ from planner.plans import Constraints, is_feasible, is_part_of, stack
 from planner.reading import read_order
 from planner.search import Search
 from planner.settings import PlannerSettings, SearchSettings
+from planner.styles import Style, Way
 from planner.weights import load_weights
 from tests.helpers import crowded_game, game_with
 
 DEFAULTS = SearchSettings()
+
+
+def always(way, **more):
+    return Style(tuple(float(each is way) for each in Way), **more)
 
 
 def outlook_for(game, power, styles=None, work=8000, **options):
@@ -85,9 +90,11 @@ def test_the_forecast_follows_beliefs_about_style():
         forecast = outlook_for(Game(), "FRANCE", {"GERMANY": style}, work=40_000).forecast
         return np.mean([text in map(str, forecast.table.decode(w)) for w in forecast.checks])
 
-    assert rate("F KIE H", Style(idle=1)) == 1
+    assert rate("F KIE H", always(Way.IDLE)) == 1
     assert rate("F KIE H", Style()) < 0.2
-    towards_italy = lambda tilt: Style(human=1, hostility=(0, 0, 0, 0, tilt, 0, 0))  # noqa: E731
+    habit = read_order(Position.of(Game()), "GERMANY", "F KIE - HEL")
+    assert rate(str(habit), always(Way.HABIT, habits=(habit,))) > 3 * rate(str(habit), Style())
+    towards_italy = lambda tilt: always(Way.HUMAN, hostility=(0, 0, 0, 0, tilt, 0, 0))  # noqa: E731
     game = game_with({"FRANCE": ["A PAR"], "GERMANY": ["A TYR"]})
     forecasts = [
         outlook_for(game, "FRANCE", {"GERMANY": towards_italy(t)}).forecast for t in (-2, 2)
@@ -141,7 +148,7 @@ def test_asks_for_a_support_only_if_it_could_be_granted():
 
     def best_joint(demand, trust):
         options = {"partners": {"GERMANY": Appetite(demand, 0.05)}, "trust": {"GERMANY": trust}}
-        search = searched(outlook_for(game, "FRANCE", {"ENGLAND": Style(idle=1)}, **options))
+        search = searched(outlook_for(game, "FRANCE", {"ENGLAND": always(Way.IDLE)}, **options))
         plan = max(search.population, key=lambda plan: plan.value)
         return plan, plan.value - search.best.utility
 
