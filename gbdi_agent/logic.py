@@ -55,11 +55,16 @@ class Summariser:
         self._offers: dict[Deal, Offer] = {}
         self._asked: list[list[BasicPlan]] = []
 
-    def summary(self, mind: Mind, plans: Plans, partner: str, progress: float) -> Logic:
+    def summary(
+        self, mind: Mind, plans: Plans, partner: str, progress: float, rival: Deal = ()
+    ) -> Logic:
+        """With a `rival`, only of its kind of deal: an alliance is no reason to refuse help."""
         settings = mind.settings.negotiation
         alone = self.satisfaction(mind, plans, None, progress)
         options = []
-        for offer in (each for each in self._offers.values() if each.partner == partner):
+        for offer in self._offers.values():
+            if offer.partner != partner or (rival and pact_of(offer.deal) is not pact_of(rival)):
+                continue
             offer, cost, accepts = _pitch(mind, offer)
             if accepts >= settings.least_acceptance and may_reveal(mind, partner, offer.deal):
                 agreement = _agreement(mind, partner, offer.deal)

@@ -89,8 +89,8 @@ class Negotiator:
     def would_offer(self, mind: Mind, option: Option, beside: Sequence[Proposal]) -> bool:
         return pledges.fits(mind, option.agreement, beside)
 
-    def _summary(self, mind: Mind, plans: Plans, partner: str) -> Logic:
-        logic = self._summariser.summary(mind, plans, partner, self._progress(mind))
+    def _summary(self, mind: Mind, plans: Plans, partner: str, rival: Deal = ()) -> Logic:
+        logic = self._summariser.summary(mind, plans, partner, self._progress(mind), rival)
         return self._trace.summarised(mind, partner, logic)
 
     def _begin(self, mind: Mind) -> None:
@@ -159,7 +159,8 @@ class Negotiator:
         if not worths:
             return False
         best = max(worths, key=worths.__getitem__)
-        proposal, logic = best.message, self._summary(mind, plans, best.message.sender)
+        proposal = best.message
+        logic = self._summary(mind, plans, proposal.sender, proposal.deal)
         gain, demand = worths[best] - logic.independence, self.demand(mind, logic, best)
 
         def reply(act: Act, reason: str, point: Point | None = None) -> Message:
@@ -190,10 +191,15 @@ class Negotiator:
         return rivals
 
     def _counter(self, mind: Mind, plans: Plans) -> bool:
-        """After a refusal, or on learning a partner's goal, offer the best that the agent can."""
+        """After a refusal, on learning a goal, or for a latecomer, offer the best that it can."""
+        is_over = self._exchange == mind.settings.negotiation.exchanges
+        late = {each.sender for each in mind.heard if is_over} - {
+            *self._overdue_at,
+            *self._counters,
+        }
         for partner in self._free_partners(mind):
             goals = {c for c in mind.credits if c.topic is Topic.WANTS and c.subject == partner}
-            is_time = partner in self._refused or not goals <= self._goals_served
+            is_time = partner in (*self._refused, *late) or not goals <= self._goals_served
             if not is_time or self._counters[partner] >= _COUNTERS:
                 continue
             self._goals_served |= goals

@@ -15,7 +15,7 @@ from bots.analysis.frontier import Frontier, Point, undominated
 from negotiation import meaning
 from negotiation.meaning import Agreement
 from negotiation.protocol import Talks
-from planner.forecast import QUICK_WORK, Forecaster, condition
+from planner.forecast import QUICK_WORK, Forecaster
 from planner.kernel.dice import new_dice
 from planner.kernel.generation import Breeding, breed
 from planner.kernel.layout import FREE, Flags, Floats, Genes
@@ -24,6 +24,7 @@ from planner.outlook import Outlook
 from planner.plans import Constraints
 from planner.settings import PlannerSettings
 from planner.weights import load_weights
+from planner.worlds import condition
 
 GENERATIONS = 6
 _BROOD, _SEARCH_WORLDS = 32, 12

@@ -46,9 +46,9 @@ def test_takes_no_more_allies_than_it_wants_and_none_against_an_ally():
 
 
 def test_without_room_for_an_ally_it_offers_a_peace_with_an_end():
-    table = Table(Game(), "FRANCE", {"desires.most_allies": 0}).run()
-    table.answer_to("GERMANY", "Do(FRANCE, A MAR H)")
-    (term,) = predicates(table.of(Act.PROPOSE, "GERMANY")[-1].deal)
+    table = Table(Game(), "AUSTRIA", {"desires.most_allies": 0})
+    table.answer_to("RUSSIA", "Do(AUSTRIA, A BUD H)")
+    (term,) = predicates(table.of(Act.PROPOSE, "RUSSIA")[0].deal)
     assert isinstance(term, Peace) and str(term.until) == "F1902M"
 
 

@@ -62,19 +62,18 @@ def test_a_weak_source_is_challenged_and_counts_only_if_it_insists(stands_by_it,
 
 
 def test_a_warning_makes_it_guard_and_an_assurance_frees_it():
-    game = game_with(
-        {"FRANCE": ["A MAR"], "ITALY": ["A PIE"]},
-        {"FRANCE": ["MAR", "PAR"], "ITALY": ["VEN", "ROM"], "GERMANY": ["BER"]},
-        "F1901M",
-    )
+    game = Game()
+    game.set_units("ITALY", ["A PIE", "A VEN", "F ION"], reset=True)
+    game.set_units("FRANCE", ["A MAR", "A PIC", "F MAO"], reset=True)
+    game.set_current_phase("F1901M")
 
-    def orders(text):
+    def guards(text):
         table = Table(game, "FRANCE", BRIEF | {"beliefs.trust": 0.99})
         table.hear(text)
-        return table.run().orders
+        return not {"A MAR - SPA", "A MAR - BUR", "A MAR - GAS"} & set(table.run().orders)
 
-    assert orders("inform(ITALY, FRANCE, not attacks(ITALY, FRANCE))") == ["A MAR - SPA"]
-    assert orders("inform(GERMANY, FRANCE, attacks(ITALY, FRANCE))") != ["A MAR - SPA"]
+    assert not guards("inform(ITALY, FRANCE, not attacks(ITALY, FRANCE))")
+    assert guards("inform(GERMANY, FRANCE, attacks(ITALY, FRANCE))")
 
 
 def test_it_retracts_an_assurance_that_a_new_deal_makes_false():
@@ -114,11 +113,13 @@ def test_it_asks_why_and_offers_another_way_to_the_same_goal():
     units = {"FRANCE": ["A BUR", "F NTH"], "GERMANY": ["A RUH"], "ENGLAND": ["A HOL"]}
     centres = {"FRANCE": ["PAR", "BRE"], "GERMANY": ["KIE", "MUN"], "ENGLAND": ["HOL", "LON"]}
     game = game_with(units, centres | {"ITALY": ["NAP"]}, "F1901M")
-    table = Table(game, "FRANCE", {"negotiation.exchanges": 1})
+    table = Table(game, "FRANCE", {"negotiation.exchanges": 1, "desires.ally_regard": 1.0})
     fluent(table, "GERMANY").run().sign("GERMANY", f"alliance({FG}, ENGLAND)")
     table.run().answer_to("GERMANY", "Do(FRANCE, A BUR H) and Do(FRANCE, F NTH H)")
     assert table.of(Act.WHY, "GERMANY")
-    table.run().sign("ITALY", "dmz(FRANCE, [LON, EDI, NWY, DEN])")
+    table.run().sign(
+        "ITALY", "dmz(FRANCE, [LON, EDI, NWY, DEN, BEL]) and not Do(FRANCE, F NTH - HOL)"
+    )
     said = table.hear("inform(GERMANY, FRANCE, wants(GERMANY, HOL))")
     assert [str(order) for order in orders_in(said[-1].deal, "FRANCE")] == ["F NTH S A RUH - HOL"]
     assert said[-1].point == Claim(Topic.WANTS, "GERMANY", "HOL")

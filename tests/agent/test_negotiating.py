@@ -84,7 +84,9 @@ def enters_france(orders):
 def test_keeps_a_costly_peace_and_ends_it_by_notice():
     game = besieged()
     game.set_current_phase("S1901M")
-    table = Table(game, "GERMANY").sign("FRANCE", f"peace({FG})").run()
+    table = (
+        Table(game, "GERMANY", {"desires.notice_loss": 0.1}).sign("FRANCE", f"peace({FG})").run()
+    )
     assert not enters_france(table.orders)
     table.orders = []
     table.advance({}).run()

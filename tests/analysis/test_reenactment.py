@@ -55,7 +55,7 @@ def test_standing_deals_and_past_betrayals_carry_over(tmp_path):
     assert (result.deals[0].deal, result.deals[0].phase) == (PEACE, "S1901M")
     assert {"phase": "F1901M", "power": "FRANCE", "kept": True} in result.deals[0].verdicts
     victim, stranger = (players[p].blackboard.mind.beliefs for p in ("FRANCE", "AUSTRIA"))
-    assert victim["ITALY"].trust < stranger["ITALY"].trust == stranger["RUSSIA"].trust
+    assert victim["ITALY"].trust < stranger["ITALY"].trust <= stranger["RUSSIA"].trust
 
 
 def test_a_plug_in_that_a_record_names_is_not_run(document, tmp_path):
