@@ -48,15 +48,15 @@ def objection(mind: Mind, agreement: Agreement) -> Point | None:
             return Reason.DISTRUST
         if other in ties_of(mind.power, [agreement], phase).allies and not has_credit(mind, other):
             return Claim(Topic.OWES, other, mind.power)
-    terms = [term for term in predicates_of(agreement.deal) if isinstance(term, Alliance)]
-    is_against_an_ally = any(mind.ties.allies.intersection(term.against) for term in terms)
-    return Reason.COMMITTED if is_against_an_ally else None
+    return Reason.COMMITTED if mind.ties.allies & _targets(agreement) else None
 
 
 def has_room(mind: Mind, extra: Sequence[Agreement]) -> bool:
-    """The allies that these deals would add are not too many."""
+    """The allies that these deals would add are not too many, nor each other's targets."""
     phase, standing = mind.turn.position.phase.next_movement, mind.talks.agreements
     before, after = (ties_of(mind.power, each, phase) for each in (standing, [*standing, *extra]))
+    if any(after.allies & _targets(agreement) for agreement in extra):
+        return False
     if after.allies <= before.allies or mind.leader in after.enemies:
         return True
     is_few = len(after.allies) <= mind.settings.desires.most_allies
@@ -138,6 +138,11 @@ def _backing(
     )
     is_free_to_attack = (mind.power, partner) not in mind.ties.truces
     return Pressure.THREAT if isinstance(term, Dmz) and is_free_to_attack and lead > 0 else None
+
+
+def _targets(agreement: Agreement) -> set[str]:
+    terms = [term for term in predicates_of(agreement.deal) if isinstance(term, Alliance)]
+    return {power for term in terms for power in term.against}
 
 
 def _prey(mind: Mind, allies: frozenset[str]) -> float:

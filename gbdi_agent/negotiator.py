@@ -192,8 +192,7 @@ class Negotiator:
 
     def _counter(self, mind: Mind, plans: Plans) -> bool:
         """After a refusal, on learning a goal, or for a latecomer, offer the best that it can."""
-        is_over = self._exchange == mind.settings.negotiation.exchanges
-        late = {each.sender for each in mind.heard if is_over} - {
+        late = {each.sender for each in mind.heard if self._exchange} - {
             *self._overdue_at,
             *self._counters,
         }

@@ -1,6 +1,7 @@
 """Each locution, in a position where it changes what the agent does."""
 
 import pytest
+from diplomacy import Game
 
 from gbdi_agent.seat import Fluency
 from negotiation import l1
@@ -120,7 +121,8 @@ def test_it_asks_why_and_offers_another_way_to_the_same_goal():
     table.run().sign(
         "ITALY", "dmz(FRANCE, [LON, EDI, NWY, DEN, BEL]) and not Do(FRANCE, F NTH - HOL)"
     )
-    said = table.hear("inform(GERMANY, FRANCE, wants(GERMANY, HOL))")
+    table.hear("inform(GERMANY, FRANCE, wants(GERMANY, HOL))")
+    said = table.of(Act.PROPOSE, "GERMANY")
     assert [str(order) for order in orders_in(said[-1].deal, "FRANCE")] == ["F NTH S A RUH - HOL"]
     assert said[-1].point == Claim(Topic.WANTS, "GERMANY", "HOL")
 
