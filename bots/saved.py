@@ -76,6 +76,16 @@ class Mishap(BaseModel):
     detail: str
 
 
+class Line(BaseModel):
+    """Of a person's conversation at the web table."""
+
+    phase: str
+    kind: str
+    sender: str
+    partners: list[str]
+    text: str
+
+
 class Notes(BaseModel):
     """What a record holds under `gbdi`."""
 
@@ -88,6 +98,7 @@ class Notes(BaseModel):
     deals: list[SavedDeal] = []
     incidents: list[Mishap] = []
     trace: dict[str, PhaseTrace] = {}
+    conversations: dict[str, list[Line]] = {}
 
 
 class SavedGame(BaseModel):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -57,7 +58,9 @@ class Report:
         return page("analysis", f"Analysis of {title}", [packed(index), *self._replays])
 
     def _documents(self, paths: Iterable[Path], only: int | None) -> Iterator[tuple[str, Document]]:
-        for path in (file for each in paths for file in _files(each)):
+        files = {path: _files(path) for path in paths}
+        self.unreadable += [f"{path} holds no game.json" for path in files if not files[path]]
+        for path in chain.from_iterable(files.values()):
             number = 0
             try:
                 for number, document in enumerate(read_documents(path), 1):
@@ -90,8 +93,9 @@ class Report:
 
 def _files(path: Path) -> list[Path]:
     """A folder stands for the records in it and below: those of games, and those of matches."""
-    found = sorted({*path.rglob("game.json"), *path.rglob("game-*.json")}) if path.is_dir() else []
-    return found or [path / "game.json" if path.is_dir() else path]
+    if not path.is_dir():
+        return [path]
+    return sorted({*path.rglob("game.json"), *path.rglob("game-*.json")})
 
 
 def _in_brief(game: Mapping[str, Any]) -> dict[str, Any]:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+from collections.abc import Mapping
 from typing import Any
 
 from bots.analysis.pages import drawn_terms
 from bots.analysis.study import Study
 from bots.replay import Episode, Press
-from bots.saved import SavedPhase
+from bots.saved import Line, SavedPhase
 from negotiation import l1
 from negotiation.english import describe_deal, sentence
 from negotiation.meaning import Agreement, Demand
@@ -15,9 +17,27 @@ from negotiation.messages import Act
 
 
 def storyboard(study: Study) -> list[dict[str, Any]]:
-    frames = [_board(episode.saved) | _talks(episode) for episode in study.episodes]
+    chat = _chat(study.game.gbdi.conversations if study.game.gbdi else {})
+    frames = [
+        _board(each.saved) | _talks(each) | {"chat": chat[each.saved.name]}
+        for each in study.episodes
+    ]
     ending = study.game.phases[len(frames) :]
-    return frames + [_board(last) | {"press": [], "deals": [], "thoughts": {}} for last in ending]
+    silence: dict[str, Any] = {"press": [], "chat": [], "deals": [], "thoughts": {}}
+    return frames + [_board(last) | silence for last in ending]
+
+
+def _chat(conversations: Mapping[str, list[Line]]) -> dict[str, list[dict[str, Any]]]:
+    """By phase, the words typed at the web table, which the press holds only as understood."""
+    chat = defaultdict(list)
+    for person, lines in conversations.items():
+        for line in lines:
+            parties = {person, *line.partners}
+            # Words between two people are in the conversations of both.
+            if line.kind == "text" and person == min(parties & conversations.keys()):
+                recipients = sorted(parties - {line.sender})
+                chat[line.phase].append({"from": line.sender, "to": recipients, "text": line.text})
+    return chat
 
 
 def _board(saved: SavedPhase) -> dict[str, Any]:

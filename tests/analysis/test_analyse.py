@@ -79,7 +79,7 @@ def test_files_of_many_games_and_folders_of_matches(tmp_path):
     (tmp_path / "records").mkdir()
     (many := tmp_path / "records" / "game-00001.json").write_text(f"{TEXT}\n\n{TEXT}\n{TEXT}\n")
     assert len(analysed(tmp_path)["games"]) == 3
-    assert len(analysed(many, many, "--games", 4)["games"]) == 4
+    assert len(analysed(many, tmp_path, "--games", 4)["games"]) == 4
     assert [game["source"] for game in analysed(many, "--game", 2)["games"]] == [f"{many}, game 2"]
     assert "choose one with --game" in gbdi("advise", many, "--power", "italy").stderr
 
@@ -118,9 +118,10 @@ def test_an_unreadable_file_costs_the_others_nothing(tmp_path, monkeypatch):
     monkeypatch.setattr(saved, "MAX_GAME_CHARACTERS", len(TEXT))
     (cut := tmp_path / "cut.json.gz").write_bytes(gzip.compress(TEXT.encode())[:-20])
     (long := tmp_path / "long.json").write_text(json.dumps(GAME, indent=1))
+    (empty := tmp_path / "empty").mkdir()
     good = saved_as(tmp_path / "good.json", GAME)
-    result = gbdi("analyse", cut, long, tmp_path / "missing.json", good, "--json")
+    result = gbdi("analyse", cut, long, tmp_path / "missing.json", good, empty, "--json")
     report = json.loads(result.stdout)
     assert (result.exit_code, len(report["games"])) == (2, 1)
-    causes = "is cut short", "over the limit", "No such file"
+    causes = "holds no game.json", "is cut short", "over the limit", "No such file"
     assert all(cause in text for cause, text in zip(causes, report["unreadable"], strict=True))

@@ -17,7 +17,7 @@ export const effectTag = ({ effect, act }) => tag(...(EFFECTS[effect] ?? [act]))
 export function message(press, number, cast, attributes = {}) {
   return html("li", { "data-message": number, ...attributes },
     html("div", { class: "heading" },
-      html("span", { class: "aside" }, number), cast.badge(press.from), "→", cast.badges(press.to),
+      number && html("span", { class: "aside" }, number), cast.badge(press.from), "→", cast.badges(press.to),
       press.effect && effectTag(press), press.fault && tag("violation", "bad")),
     html("p", { class: "words", title: press.english && press.text }, press.english ?? press.text),
     press.fault && html("p", { class: "bad" }, capitalised(press.fault)),

@@ -18,8 +18,9 @@ export function replay(game, cast, { phase: name, power: chosen, marked = "" }) 
     const attributes = marks.includes(place + 1) ? { ...preview, class: "marked" } : preview;
     return concerns([each.from, ...each.to]) ? [message(each, place + 1, cast, attributes)] : [];
   });
+  const chat = phase.chat.filter((each) => concerns([each.from, ...each.to])).map((each) => message(each, null, cast));
   const given = cast.powers.filter((each) => concerns([each]) && phase.orders[each]?.length);
-  const parts = Object.entries({ Deals: deals, Press: press, Orders: given.map((each) => ordersOf(each, phase, cast)) })
+  const parts = Object.entries({ Deals: deals, Press: press, "Words at the table": chat, Orders: given.map((each) => ordersOf(each, phase, cast)) })
     .filter(([, items]) => items.length)
     .map(([title, items]) => [html("h3", {}, title), entries(items)]);
   const thought = phase.thoughts[power];
