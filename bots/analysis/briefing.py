@@ -7,12 +7,13 @@ import textwrap
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+_GLUE = "\N{NO-BREAK SPACE}"
 _VERDICTS = {"accept": "Accept", "reject": "Refuse"}
 
 
 def briefing(advice: Mapping[str, Any]) -> str:
     """`advice` is the document of `counsel`."""
-    units, centres = (", ".join(advice[part]) or "none" for part in ("units", "centres"))
+    units, centres = (_listed(advice[part]) or "none" for part in ("units", "centres"))
     is_movement = advice["phase"].endswith("M")
     sections = {
         f"{advice['power']} in {advice['phase']}": [f"Units: {units}", f"Centres: {centres}"]
@@ -20,7 +21,7 @@ def briefing(advice: Mapping[str, Any]) -> str:
         "Deals in force": [deal["english"] for deal in advice["standing"]],
         "Best orders": advice["orders"] or ["None are due."],
         "Alternatives, and the centres that they cost": [
-            f"{each['cost']:.2f}  {', '.join(each['changes'])}" for each in advice["alternatives"]
+            f"{each['cost']:.2f}  {_listed(each['changes'])}" for each in advice["alternatives"]
         ],
         "Threats": [f"{each['chance']:4.0%}  {each['english']}" for each in advice["threats"]]
         or ["None is likely."] * is_movement,
@@ -35,7 +36,15 @@ def briefing(advice: Mapping[str, Any]) -> str:
 
 def _wrapped(line: str) -> str:
     width = min(100, shutil.get_terminal_size().columns)
-    return textwrap.fill(line, width, initial_indent="  ", subsequent_indent="    ")
+    text = textwrap.fill(
+        line, width, initial_indent="  ", subsequent_indent="    ", break_on_hyphens=False
+    )
+    return text.replace(_GLUE, " ")
+
+
+def _listed(items: Iterable[str]) -> str:
+    """No order or unit is split between lines."""
+    return ", ".join(item.replace(" ", _GLUE) for item in items)
 
 
 def _proposals(proposals: Iterable[Mapping[str, Any]]) -> Iterator[str]:
@@ -48,8 +57,8 @@ def _proposals(proposals: Iterable[Mapping[str, Any]]) -> Iterator[str]:
 
 def _offer(offer: Mapping[str, Any]) -> Iterator[str]:
     yield offer["english"]
-    yield f"If kept:   {offer['if_kept']:+.2f} centres, with {', '.join(offer['orders'])}"
-    if betrayal := ", ".join(each["order"] for each in offer["betrayal"]):
+    yield f"If kept:   {offer['if_kept']:+.2f} centres, with {_listed(offer['orders'])}"
+    if betrayal := _listed(each["order"] for each in offer["betrayal"]):
         yield f"If broken: {offer['if_broken']:+.2f} centres, against {betrayal}"
         yield f"They would do {'best' if offer['tempting'] else 'no better'} by breaking it."
     else:

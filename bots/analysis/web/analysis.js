@@ -29,7 +29,8 @@ function navigation(views, current, index) {
     return tab;
   });
   const sources = report.games.slice(0, report.replays).map((game, place) => [place, game.source]);
-  const choose = (game) => go({ game, phase: "", pair: "", view: current === "comparison" ? "overview" : current });
+  const choose = (game) =>
+    go({ game, phase: "", pair: "", view: current === "comparison" ? "overview" : current });
   return sources.length > 1 ? [...tabs, chooser("Game", sources, index, choose)] : tabs;
 }
 
@@ -44,7 +45,9 @@ async function show() {
   const view = Object.hasOwn(views, wanted.view ?? "") ? wanted.view : Object.keys(views)[0];
   const focused = document.activeElement.id;
   nav.replaceChildren(...navigation(views, view, index));
-  main.replaceChildren(...html("div", {}, views[view](game, cast(game.chart), wanted, report)).childNodes);
+  main.replaceChildren(
+    ...html("div", {}, views[view](game, cast(game.chart), wanted, report)).childNodes,
+  );
   document.getElementById(focused)?.focus({ preventScroll: true });
   if (view !== shownView) scrollTo(0, 0);
   shownView = view;
@@ -54,6 +57,7 @@ async function show() {
 addEventListener("hashchange", show);
 addEventListener("keydown", ({ key, target, altKey, metaKey }) => {
   const button = { ArrowLeft: "previous", ArrowRight: "next" }[key];
-  if (button && !altKey && !metaKey && target.tagName !== "SELECT") document.getElementById(button)?.click();
+  if (button && !altKey && !metaKey && target.tagName !== "SELECT")
+    document.getElementById(button)?.click();
 });
 await show();

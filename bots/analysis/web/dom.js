@@ -24,7 +24,9 @@ const isPresent = (value) => value !== false && value != null;
 export async function unpack(index) {
   const text = document.querySelectorAll('script[type="application/gzip"]')[index].textContent;
   const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+  return new Response(
+    new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")),
+  ).json();
 }
 
 export const card = (title, ...content) =>
@@ -35,8 +37,11 @@ export const entries = (items) => html("ol", { class: "entries" }, items);
 export const meter = (part) => html("span", { class: "meter", style: `--part: ${100 * part}%` });
 
 export const orders = (texts, isChanged = () => false) =>
-  html("div", { class: "orders" },
-    texts.map((text) => html("span", { class: isChanged(text) && "changed" }, text)));
+  html(
+    "div",
+    { class: "orders" },
+    texts.map((text) => html("span", { class: isChanged(text) && "changed" }, text)),
+  );
 
 /** A column is a heading; one that starts with `<` is set flush left. */
 export function table(columns, rows, { current, style } = {}) {
@@ -44,11 +49,27 @@ export function table(columns, rows, { current, style } = {}) {
   const cell = (value, column) =>
     html(column ? "td" : "th", { class: alignment(column), scope: !column && "row" }, value);
   const heading = (text, column) =>
-    html("th", { class: alignment(column), scope: "col" }, alignment(column) ? text.slice(1) : text);
-  return html("div", { class: "wide" }, html("table", { class: style },
-    html("thead", {}, html("tr", {}, columns.map(heading))),
-    html("tbody", {}, rows.map((row, index) =>
-      html("tr", { class: index === current && "current" }, row.map(cell))))));
+    html(
+      "th",
+      { class: alignment(column), scope: "col" },
+      alignment(column) ? text.slice(1) : text,
+    );
+  return html(
+    "div",
+    { class: "wide" },
+    html(
+      "table",
+      { class: style },
+      html("thead", {}, html("tr", {}, columns.map(heading))),
+      html(
+        "tbody",
+        {},
+        rows.map((row, index) =>
+          html("tr", { class: index === current && "current" }, row.map(cell)),
+        ),
+      ),
+    ),
+  );
 }
 
 /** How a map's powers are named and coloured. Press may come from others, such as `GLOBAL`. */
@@ -71,7 +92,8 @@ export const signed = orDash((value) => {
   const size = Math.abs(value).toFixed(2);
   return Number(size) ? `${value < 0 ? "−" : "+"}${size}` : size;
 });
-export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+export const counted = (count, noun) =>
+  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const mean = (values) =>
   values.length ? values.reduce((sum, value) => sum + value, 0) / values.length : null;

@@ -15,17 +15,31 @@ const EFFECTS = {
 export const effectTag = ({ effect, act }) => tag(...(EFFECTS[effect] ?? [act]));
 
 export function message(press, number, cast, attributes = {}) {
-  return html("li", { "data-message": number, ...attributes },
-    html("div", { class: "heading" },
-      number && html("span", { class: "aside" }, number), cast.badge(press.from), "→", cast.badges(press.to),
-      press.effect && effectTag(press), press.fault && tag("violation", "bad")),
+  return html(
+    "li",
+    { "data-message": number, ...attributes },
+    html(
+      "div",
+      { class: "heading" },
+      number && html("span", { class: "aside" }, number),
+      cast.badge(press.from),
+      "→",
+      cast.badges(press.to),
+      press.effect && effectTag(press),
+      press.fault && tag("violation", "bad"),
+    ),
     html("p", { class: "words", title: press.english && press.text }, press.english ?? press.text),
     press.fault && html("p", { class: "bad" }, capitalised(press.fault)),
-    press.grounds && grounds(press.grounds));
+    press.grounds && grounds(press.grounds),
+  );
 }
 
 function grounds({ reason, gain, aspiration, partner_gain }) {
-  const figures = [["Gain", gain], ["aspiration", aspiration], ["partner's gain", partner_gain]]
+  const figures = [
+    ["Gain", gain],
+    ["aspiration", aspiration],
+    ["partner's gain", partner_gain],
+  ]
     .filter(([, value]) => value != null)
     .map(([name, value]) => `${name} ${signed(value)}`);
   return aside(`Why: ${reason}. `, figures.length > 0 && `${capitalised(figures.join(", "))}.`);

@@ -19,10 +19,18 @@ export const link = (changes, ...content) => html("a", { href: address(changes) 
 export const chip = (changes, isCurrent, content, style = "") =>
   html("a", { class: `chip ${style}`, href: address(changes), "aria-current": isCurrent }, content);
 
-export const toMessages = (phase, numbers) => ({ view: "replay", phase, power: "", marked: numbers.join() });
+export const toMessages = (phase, numbers) => ({
+  view: "replay",
+  phase,
+  power: "",
+  marked: numbers.join(),
+});
 
 export function chooser(label, options, chosen, choose) {
   const change = (event) => choose(event.target.value);
-  return html("select", { id: label, "aria-label": label, change },
-    options.map(([value, text]) => html("option", { value, selected: value === chosen }, text)));
+  return html(
+    "select",
+    { id: label, "aria-label": label, change },
+    options.map(([value, text]) => html("option", { value, selected: value === chosen }, text)),
+  );
 }
