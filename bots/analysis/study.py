@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any
 
 from bots.analysis.audit import Audit, audit
@@ -14,6 +17,8 @@ from bots.record import Record
 from bots.replay import Episode, replay
 from bots.saved import SavedDeal, SavedGame
 from negotiation import l1
+
+_THREADS = 4
 
 
 @dataclass(frozen=True)
@@ -34,7 +39,10 @@ class Study:
         deals = [SavedDeal.model_validate(vars(deal)) for deal in result.deals]
         verdicts = (verdict for episode in episodes for verdict in episode.verdicts)
         broken = {replace(v.agreement, notice=None) for v in verdicts if v.breaches}
-        every = [talks for episode in episodes for talks in negotiations(episode, broken)]
+        # Valuing deals is mostly work for the kernel, which releases the GIL.
+        with ThreadPoolExecutor(min(_THREADS, os.cpu_count() or 1)) as pool:
+            phases = pool.map(lambda episode: list(negotiations(episode, broken)), episodes)
+            every = list(chain.from_iterable(phases))
         checked = {
             name: [case for talks in every for case in cases(check, talks)]
             for name, check in properties.items()

@@ -14,11 +14,11 @@ from bots.commands.common import (
     PageOption,
     PhaseOption,
     SeedOption,
-    compile_kernel,
+    explaining_delay,
     note,
     page_path,
     plain_errors,
-    without_collection,
+    seldom_collecting,
 )
 
 
@@ -54,7 +54,7 @@ def advise(
     as_json: JsonOption = False,
 ) -> None:
     """Give the best orders, the threats and the deals worth proposing, and draw them on a map."""
-    with plain_errors(), without_collection():
+    with plain_errors(), seldom_collecting():
         from bots.analysis.briefing import briefing
         from bots.analysis.counsel import counsel, read_offer, read_subject, settings_of
         from bots.analysis.pages import advice_page
@@ -73,9 +73,9 @@ def advise(
             raise InputError("--with goes with --deal")
         offer = read_offer(deal, present.opening, power, partner) if deal else None
         path = page_path(out, "advice.html", as_json)
-        compile_kernel()
         turns = turns_of(episodes, power)
-        given = advice.advise(power, turns, settings, effort.value, seed or 0, offer)
+        with explaining_delay():
+            given = advice.advise(power, turns, settings, effort.value, seed or 0, offer)
         document = counsel(present, power, given, offer)
         typer.echo(json.dumps(document) if as_json else briefing(document))
         if path:

@@ -15,6 +15,7 @@ from bots.commands.common import (
     note,
     page_path,
     plain_errors,
+    seldom_collecting,
 )
 
 if TYPE_CHECKING:
@@ -48,7 +49,7 @@ def analyse(
 
     Exits with 1 if the audit finds a difference or a violation, and 2 if a file cannot be read.
     """
-    with plain_errors():
+    with plain_errors(), seldom_collecting():
         from bots.analysis.checking import load_properties
         from bots.analysis.report import Report
         from bots.engines.engine import printable

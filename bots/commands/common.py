@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import StrEnum
@@ -12,6 +13,8 @@ from typing import Annotated
 import typer
 
 _INTERRUPTED = 130
+_OBJECTS_BETWEEN_COLLECTIONS = 1_000_000
+_PATIENCE_SECONDS = 6.0
 
 
 class Effort(StrEnum):
@@ -112,14 +115,27 @@ def plain_errors() -> Iterator[None]:
 
 
 @contextmanager
-def without_collection() -> Iterator[None]:
-    """For a brief command: the collector would spend a sixth of it on numba's many objects."""
-    gc.disable()
+def seldom_collecting() -> Iterator[None]:
+    """At its usual rate, the collector spends a sixth of a short command on numba's objects."""
+    usual = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         yield
     finally:
         gc.freeze()  # Or it would go through them all on the way out.
-        gc.enable()
+        gc.set_threshold(*usual)
+
+
+@contextmanager
+def explaining_delay() -> Iterator[None]:
+    """In place of `compile_kernel`, where the command is too brief to afford a warm-up."""
+    text = "Still working. The first run compiles the search kernel, which takes about a minute."
+    timer = threading.Timer(_PATIENCE_SECONDS, note, [text])
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
 
 
 @contextmanager
