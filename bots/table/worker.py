@@ -23,6 +23,7 @@ from bots.table.floor import Courteous, Floor
 from gbdi_agent.drivers import describe
 from gbdi_agent.seat import Fault, Input, Output, Player, Said, Seat, Trouble
 from gbdi_agent.warmup import warm_up
+from negotiation.messages import Act, Message
 
 _NICENESS = 10
 """A person's click matters more than a bot's next thought."""
@@ -102,9 +103,13 @@ class _Room(threading.Thread):
 
     def _emit(self, output: Output) -> None:
         self._report(output)
-        if isinstance(output, Said) and self._askers.get(output.power) in output.message.recipients:
+        if isinstance(output, Said) and self._is_awaited(output.message):
             self._floor.release(self._drivers.get(output.power))
         self.requests.put(output.power)
+
+    def _is_awaited(self, message: Message) -> bool:
+        is_answer = message.act in (Act.ACCEPT, Act.REJECT)
+        return is_answer and self._askers.get(message.sender) in message.recipients
 
     def _look_at(self, power: str) -> None:
         # Only this thread gives a bot more to do, so a resting bot has sent all of its output.

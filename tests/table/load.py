@@ -15,6 +15,8 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from negotiation.english.writing import POINTS
+from negotiation.messages import Reason
 from tests.table.harness import POWERS, Server
 
 CLICK_SECONDS, OFFER_SECONDS, READY_SECONDS = 0.5, 5.0, 20.0
@@ -26,6 +28,7 @@ class Visitor:
         (self.client,) = server.seats("gbdi", **{self.power: "person"}, phase_seconds=120)
         self.rng = random.Random(number)
         self.clicks, self.answers = [], []
+        self.brushed_off = 0
         self._asked = {}
 
     def play(self, seconds):
@@ -53,6 +56,8 @@ class Visitor:
         for entry in self.client.entries[known:]:
             if entry["kind"] in ("accept", "reject") and entry["sender"] in self._asked:
                 self.answers.append(time.monotonic() - self._asked.pop(entry["sender"]))
+                is_early = self.client.view["standing"]["deadline"] - time.time() > 30
+                self.brushed_off += is_early and POINTS[Reason.LATE] in entry["text"]
 
     def _click(self):
         """Timed from the request until the page would have drawn the order."""
@@ -94,6 +99,7 @@ def main():
         print(describe("clicks", [each for visitor in visitors for each in visitor.clicks]))
         print(describe("answers", [each for visitor in visitors for each in visitor.answers]))
         phases = sum(len(visitor.client.history) for visitor in visitors)
+        print(f"{sum(visitor.brushed_off for visitor in visitors)} early answers were 'too late'")
         print(f"{phases} phases, {server.log.count('missed deadline')} missed deadlines")
         print(*server.log.splitlines()[2:], sep="\n")
 

@@ -149,7 +149,8 @@ def test_an_agent_honours_a_deal_and_resents_its_breach(server, new_page):
     italy.sees(".verdict", "You broke it")
 
     italy.say("Austria", "DMZ in Bohemia?")
-    italy.sees(".bubble.reject", "No")
+    italy.sees(".bubble", "You have broken a deal with me")
+    italy.sees(".bubble.reject", "I do not trust you enough")
 
 
 def test_a_bots_offer_is_drawn_and_can_be_countered(server, new_page):

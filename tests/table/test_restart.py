@@ -54,6 +54,7 @@ def test_after_kill_9_games_resume_with_all_that_was_acknowledged(tmp_path):
         refusals = len(italy.said("reject", "AUSTRIA"))
         italy.act("text", to="AUSTRIA", text="I will stay out of Trieste and Vienna")
         italy.until(lambda: len(italy.said("reject", "AUSTRIA")) > refusals)
+        assert "trust" in italy.said("reject", "AUSTRIA")[-1]["text"]
         finish_phase(italy)
         assert len(italy.history[1]["orders"]["AUSTRIA"]) == 3
 

@@ -98,9 +98,12 @@ function bubbles() {
   ]);
 }
 
-/** Buttons for the answers to a bot's "do you mean ...?". */
+/** Buttons for the answers to a bot's question, or to its "do you mean ...?". */
 function quickReplies() {
-  const { length } = game.own.guesses[ui.partner] ?? [];
+  const last = game.entries.findLast((entry) => isShown(entry, ui.partner));
+  const isAsked =
+    last?.kind === "question" && !isPerson(last.sender) && last.phase === game.board.phase;
+  const length = game.own.guesses[ui.partner]?.length || Number(isAsked && canBargain());
   const answers = length === 1 ? ["Yes"] : Array.from({ length }, (_, index) => `${index + 1}`);
   return (
     length > 0 &&
