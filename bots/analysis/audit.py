@@ -3,13 +3,13 @@ its orders and press."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from bots.local.engine import game_at
 from bots.replay import Episode
-from bots.saved import COMPLETED, SavedDeal, SavedGame, SavedPhase
+from bots.saved import COMPLETED, SavedDeal, SavedGame, SavedPhase, State
 
 
 class Finding(NamedTuple):
@@ -58,9 +58,8 @@ def audit(game: SavedGame, episodes: Sequence[Episode], deals: Sequence[SavedDea
 
 def _is_draw(phase: SavedPhase, following: SavedPhase) -> bool:
     """The engine ends a drawn game without processing its last phase."""
-    is_unchanged = not any(_differences(phase.state.units, following.state.units, "unit"))
-    is_unchanged &= not any(_differences(phase.state.centers, following.state.centers, "centre"))
-    return following.name == COMPLETED and is_unchanged and not phase.results
+    is_unprocessed = following.name == COMPLETED and not phase.results
+    return is_unprocessed and not any(_differences(phase.state, following.state))
 
 
 def _replayed(game: SavedGame, episode: Episode, following: SavedPhase) -> list[Finding] | None:
@@ -80,11 +79,7 @@ def _replayed(game: SavedGame, episode: Episode, following: SavedPhase) -> list[
         ours, theirs = _remarks(results.get(unit, ())), _remarks(recorded)
         if ours != theirs:
             found.append(("result", f"{unit}: the record has {theirs}, and the engine {ours}"))
-    for kind, ours_, theirs_ in (
-        ("unit", state["units"], following.state.units),
-        ("centre", state["centers"], following.state.centers),
-    ):
-        found += [("position", detail) for detail in _differences(ours_, theirs_, kind)]
+    found += [("position", text) for text in _differences(State(**state), following.state)]
     return [Finding(saved.name, kind, detail) for kind, detail in found]
 
 
@@ -103,14 +98,20 @@ def _remarks(results: Iterable[object]) -> str:
     return ", ".join(sorted(set(map(str, results)) - {"", "disband"})) or "success"
 
 
-def _differences(
-    engine: Mapping[str, list[str]], record: Mapping[str, list[str]], kind: str
-) -> Iterator[str]:
-    for power in sorted({*engine, *record}):
-        ours, theirs = set(engine.get(power, ())), set(record.get(power, ()))
-        for name in sorted(ours ^ theirs):
-            has, lacks = ("engine", "record") if name in ours else ("record", "engine")
-            yield f"the {has} leaves {power} the {kind} {name}, and the {lacks} does not"
+def _differences(engine: State, record: State) -> Iterator[str]:
+    ours, theirs = _holdings(engine), _holdings(record)
+    for power, holding in sorted(ours ^ theirs):
+        has, lacks = ("engine", "record") if (power, holding) in ours else ("record", "engine")
+        yield f"the {has} leaves {power} {holding}, and the {lacks} does not"
+
+
+def _holdings(state: State) -> set[tuple[str, str]]:
+    return {
+        (power, f"the {kind} {name}")
+        for kind, owned in (("unit", state.units), ("centre", state.centers))
+        for power, own in owned.items()
+        for name in own
+    }
 
 
 def _deals(

@@ -7,13 +7,14 @@ import os
 import re
 import sys
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from bots.analysis.pages import drawn_terms
 from bots.analysis.typed import MAX_CHARACTERS, read_position
 from bots.lineup import find_power
-from bots.replay import Episode
+from bots.replay import Episode, replay_to
 from bots.saved import SavedGame, read_game
 from gbdi_agent.advice import Advice, Word
 from gbdi_agent.settings import PERSONALITIES, Settings
@@ -55,6 +56,16 @@ def read_subject(source: str, map_name: str, number: int | None, phase: str | No
         return read_position(text, load_board(map_name), phase)
     except InputError as error:
         raise InputError(f"{source if is_file else 'standard input'}: {error}") from None
+
+
+def history(game: SavedGame, phase: str | None, power: str) -> list[Episode]:
+    """Up to the phase to advise on. If that is still to be played, its own deals stand too."""
+    *past, present = replay_to(game, phase, viewer=power)
+    if not present.position.is_alive(power):
+        raise InputError(f"{power} has no units or centres in {present.position.phase}")
+    if not present.is_played:
+        present = replace(present, opening=Talks(present.position, present.closing.agreements))
+    return [*past, present]
 
 
 def settings_of(player: str) -> Settings:

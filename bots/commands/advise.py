@@ -56,19 +56,17 @@ def advise(
     """Give the best orders, the threats and the deals worth proposing, and draw them on a map."""
     with plain_errors(), seldom_collecting():
         from bots.analysis.briefing import briefing
-        from bots.analysis.counsel import counsel, read_offer, read_subject, settings_of
+        from bots.analysis.counsel import counsel, history, read_offer, read_subject, settings_of
         from bots.analysis.pages import advice_page
         from bots.lineup import find_power
-        from bots.replay import replay_to, turns_of
+        from bots.replay import turns_of
         from gbdi_agent import advice
         from planner.errors import InputError
 
         saved, settings = read_subject(position, map_name, game, phase), settings_of(player)
         power = find_power(power, saved.board.powers)
-        episodes = replay_to(saved, phase, viewer=power)
+        episodes = history(saved, phase, power)
         present = episodes[-1]
-        if not present.position.is_alive(power):
-            raise InputError(f"{power} has no units or centres in {present.position.phase}")
         if partner and not deal:
             raise InputError("--with goes with --deal")
         offer = read_offer(deal, present.opening, power, partner) if deal else None

@@ -111,6 +111,13 @@ def test_advice_on_a_saved_game_keeps_its_deals_and_sees_no_others(tmp_path):
     assert advised(path, "--power", "italy")["standing"] == []
 
 
+def test_a_deal_of_the_phase_itself_binds_only_while_that_is_unplayed(tmp_path):
+    game = scripted(({}, SIGNING))
+    assert advised(saved_as(tmp_path / "played.json", game), "--phase", "S1901M")["standing"] == []
+    del game["phases"][1]
+    assert len(advised(saved_as(tmp_path / "unplayed.json", game))["standing"]) == 1
+
+
 def test_builds_are_advised_and_printed(tmp_path):
     position = "Winter 1901\nFrance: A Spain; centres Paris, Spain"
     result = gbdi("advise", position, "--power", "France", "--out", tmp_path)
