@@ -19,6 +19,8 @@ _TALK_WORK = 0.2
 """The part of its usual work that the agent gives to deals above quick effort."""
 _STAKES_WORK = 0.03
 """The part of the planning work given to each search that an offer's stakes take."""
+_PAUSE_SECONDS = 600.0
+"""On the agent's clock before an offer, so that it has work to spare for weighing it."""
 
 
 class Word(NamedTuple):
@@ -55,6 +57,7 @@ def advise(
     advice = Advice(thought.plans[0].orders if thought.plans else sitting.orders, thought, words)
     if not (offer and plans):
         return advice
+    sitting.time += _PAUSE_SECONDS
     sitting.driver.deliver(offer)
     answer = next((word for word in sitting.run(offer) if _answers(word.message, offer)), None)
     agreement = Agreement(offer.deal, offer.parties, offer.phase)
@@ -74,7 +77,8 @@ class _Sitting:
 
     def __init__(self, power: str, settings: Settings, effort: str, seed: int) -> None:
         self._outputs: list[Output] = []
-        seat = Seat(power, seed, effort, lambda: 0.0, self._outputs.append, is_traced=True)
+        self.time = 0.0
+        seat = Seat(power, seed, effort, lambda: self.time, self._outputs.append, is_traced=True)
         self.agent = Agent(seat, settings)
         self.driver = Lockstep(self.agent)
         self.thought = Thought()

@@ -46,7 +46,7 @@ class Standing(_Note):
 
     may_sign: bool
     worth_asking: bool
-    relationship: str
+    relationship: str = ""
     options: int
     goal: Figure
     """The gain that a deal must reach."""

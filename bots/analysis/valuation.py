@@ -49,6 +49,7 @@ class Valuation:
         standing = meaning.constraints(talks.agreements, position, anyone)
         self._outlook = Outlook(forecast, anyone, constraints=standing)
         self._sim = forecast.simulator()
+        self._worths: dict[tuple[Pair, Agreement], Point] = {}
         self._no_deal = self._table.encode([])[None]
         self.worlds = self._outlook.checks
         """In which deals are measured. The search for the frontier uses the first few."""
@@ -62,7 +63,12 @@ class Valuation:
         return gains
 
     def worth(self, pair: Pair, agreement: Agreement) -> Point:
-        terms, worlds = self._terms(agreement), self.worlds
+        if (pair, agreement) not in self._worths:
+            self._worths[pair, agreement] = self._measure(pair, self._terms(agreement))
+        return self._worths[pair, agreement]
+
+    def _measure(self, pair: Pair, terms: Constraints) -> Point:
+        worlds = self.worlds
         if terms.forbidden:
             allowed = Constraints(forbidden=terms.forbidden).allowed(self._table)
             worlds = condition(self._outlook.forecast, worlds, allowed, {})

@@ -51,7 +51,7 @@ function beliefs({ beliefs, threats }, cast) {
       ]),
     ),
     aside(
-      "Trust is the chance that it keeps a deal, and answers that it replies at all. Demand is the gain, in centres, at which it signs half of the time.",
+      "Trust is the chance that it keeps a deal; honour, its nearness to a faithful partner in its worst kind of deal; reliability, the chance that its word is true; and answers, that it replies at all. Demand is the gain, in centres, at which it signs half of the time.",
     ),
   );
 }
@@ -80,6 +80,7 @@ function logic({ logic }, cast) {
     .map(([partner, each]) => [
       cast.badge(partner),
       each.worth_asking ? "worth asking" : each.may_sign ? "may sign" : tag("distrusted", "bad"),
+      each.relationship,
       each.options,
       signed(each.goal),
       fixed(each.independence),
@@ -89,7 +90,18 @@ function logic({ logic }, cast) {
     rows.length > 0 &&
     card(
       "LOGIC summary",
-      table(["Partner", "<Legitimacy", "Options", "Goal", "Independence", "Commitments"], rows),
+      table(
+        [
+          "Partner",
+          "<Legitimacy",
+          "<Relationship",
+          "Options",
+          "Goal",
+          "Independence",
+          "Commitments",
+        ],
+        rows,
+      ),
       aside(
         "As it last stood. The goal is the gain that a deal must reach; independence is the satisfaction of having none.",
       ),
