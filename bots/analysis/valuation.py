@@ -30,7 +30,7 @@ GENERATIONS = 6
 _BROOD, _SEARCH_WORLDS = 32, 12
 _CROSSOVER, _MUTATION = 0.2, 0.9
 _SETTINGS = PlannerSettings.model_validate(
-    {"forecast": {"share": 0.2, "rounds": 8, "unsearched": 0.2}, "search": {"samples": 16}}
+    {"forecast": {"share": 0.12, "rounds": 6, "unsearched": 0.2}, "search": {"samples": 12}}
 )
 
 Pair = tuple[str, str]

@@ -12,7 +12,15 @@ const EFFECTS = {
   void: ["too late"],
 };
 
-export const effectTag = ({ effect, act }) => tag(...(EFFECTS[effect] ?? [act]));
+const ARGUMENTS = {
+  why: "asks why",
+  inform: "informs",
+  question: "asks",
+  challenge: "challenges",
+  retract: "retracts",
+};
+
+export const effectTag = ({ effect, act }) => tag(...(EFFECTS[effect] ?? [ARGUMENTS[act] ?? act]));
 
 export function message(press, number, cast, attributes = {}) {
   return html(
