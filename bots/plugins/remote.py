@@ -15,7 +15,7 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple
 
-from bots.plugins.wire import Done, Open, Step, pump, send
+from bots.plugins.wire import Done, Open, Step, pump, send, stop
 from gbdi_agent.seat import (
     Activity,
     Echo,
@@ -85,11 +85,7 @@ class _Host:
         raise _HostError(Trouble.HANG, "the plug-in did not finish in time, and was stopped")
 
     def stop(self) -> None:
-        assert self._process.stdin
-        self._process.kill()
-        self._process.wait()
-        with suppress(OSError):
-            self._process.stdin.close()
+        stop(self._process)
 
 
 _idle_hosts: dict[tuple[Plugin, int], list[_Host]] = {}

@@ -1,7 +1,8 @@
-"""What passes between a seat and the process that hosts its plug-in."""
+"""What passes between a seat and the process that hosts its plug-in, and the pipes for it."""
 
 import os
 import pickle
+import subprocess
 from collections.abc import Callable
 from contextlib import suppress
 from typing import IO, Any, NamedTuple
@@ -32,6 +33,14 @@ def take_pipes() -> tuple[IO[bytes], IO[bytes]]:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     return pipes
+
+
+def stop(child: subprocess.Popen[bytes]) -> None:
+    assert child.stdin
+    child.kill()
+    child.wait()
+    with suppress(OSError):
+        child.stdin.close()
 
 
 def send(pipe: IO[bytes], item: object) -> None:

@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Protocol
 
-from bots.plugins.wire import pump, send
+from bots.plugins.wire import pump, send, stop
 from bots.table.worker import Leave, Report, Request
 
 _LOG = logging.getLogger(__name__)
@@ -47,7 +47,7 @@ class Worker:
     def close(self) -> None:
         self._is_closed = True
         self.tenants.clear()
-        self._stop()
+        stop(self._process)
         self._writer.shutdown(cancel_futures=True)
 
     def _start(self) -> None:
@@ -59,13 +59,6 @@ class Worker:
         )
         arguments = self._process.stdout, self._post
         threading.Thread(target=pump, args=arguments, daemon=True).start()
-
-    def _stop(self) -> None:
-        assert self._process.stdin
-        self._process.kill()
-        self._process.wait()
-        with suppress(OSError):
-            self._process.stdin.close()
 
     def _post(self, item: tuple[int, Report] | None) -> None:
         with suppress(RuntimeError):  # The loop has closed.
@@ -80,7 +73,7 @@ class Worker:
     def _restart(self) -> None:
         if not self._is_closed:
             _LOG.warning("A process in which bots think has ended; starting another")
-            self._stop()
+            stop(self._process)
             self._start()
             for tenant in list(self.tenants.values()):
                 tenant.reseat()

@@ -5,7 +5,7 @@ from tests.table.harness import PLAYERS, Server
 
 @pytest.fixture(scope="package")
 def running_server(tmp_path_factory):
-    players = [f"--player={PLAYERS}:{name}" for name in ("invader", "Suitor", "Pest")]
+    players = [f"--player={PLAYERS}:{name}" for name in ("invader", "Suitor", "Pest", "Worrier")]
     with Server(tmp_path_factory.mktemp("table"), *players) as server:
         yield server
 

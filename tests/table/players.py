@@ -40,3 +40,11 @@ class Pest(Player):
         both = f"[FRANCE, {self.seat.power}]"
         for sea in ["ADR", "AEG", "BAL", "BAR", "BLA", "BOT", "EAS", "ION"]:
             self.seat.say(f"propose({self.seat.power}, FRANCE, Agree({both}, dmz({both}, {sea})))")
+
+
+class Worrier(Player):
+    """As Italy, it asks France what it means to do."""
+
+    def observe(self, turn):
+        self.seat.submit([])
+        self.seat.say("question(ITALY, FRANCE, attacks(FRANCE, ITALY))")

@@ -176,6 +176,14 @@ def test_a_bots_offer_is_drawn_and_can_be_countered(server, new_page):
     assert "You kept it" in results and "Germany broke it" in results
 
 
+def test_a_bots_question_is_answered_with_a_button(server, new_page):
+    (france,) = sit(server, new_page, FRANCE="person", ITALY="players.py:worrier")
+    france.click("Talk", "Italy")
+    france.sees(".bubble.question", "Are you going to attack me?")
+    france.press("No")
+    france.sees(".bubble.understood", "you are not going to attack me")
+
+
 def test_a_second_person_sees_nothing_of_the_firsts_press(server, new_page):
     tokens = server.create(ENGLAND="person", FRANCE="person", GERMANY="players.py:suitor")["tokens"]
     received, other = [], new_page()
