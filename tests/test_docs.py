@@ -38,9 +38,10 @@ def test_examples_run(page, tmp_path, monkeypatch):
             assert "dove" not in text or report["powers"]["ITALY"]["deals"] == 1
 
 
-def test_the_l1_example_is_a_legal_conversation():
+@pytest.mark.parametrize("example", [0, 1])
+def test_the_l1_examples_are_legal_conversations(example):
     talks = Talks(Position.of(Game()))
-    for line in blocks("l1.md")[0][1].splitlines():
+    for line in blocks("l1.md")[example][1].splitlines():
         message = l1.parse(line, talks.position)
         assert l1.render(message) == line
         talks, _ = talks.after(message)
