@@ -1,14 +1,15 @@
-"""Strategy rules for lasting deals: with whom to make them, and against whom."""
+"""Strategy rules for lasting deals: with whom to make them, against whom, and what allies share."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import reduce
 
-from gbdi_agent.desires import has_credit
-from gbdi_agent.mind import Mind
+from gbdi_agent.desires import Relationship, has_credit, relationship
+from gbdi_agent.mind import Mind, Plans
 from gbdi_agent.prospects import HORIZON, Prospects
 from gbdi_agent.ties import Pact, ties_of
+from negotiation.dialect import terms_of
 from negotiation.meaning import Agreement
 from negotiation.messages import (
     Agree,
@@ -16,15 +17,19 @@ from negotiation.messages import (
     Claim,
     Deal,
     Dmz,
+    Message,
     Peace,
     Point,
     Predicate,
     Pressure,
     Reason,
     Topic,
+    orders_in,
 )
 from negotiation.messages import predicates as predicates_of
+from negotiation.splitting import exchange
 from planner.orders import Action
+from planner.prior import is_attack
 
 _PREY_TO_FORM, _PREY_TO_LAST = 0.25, 0.1
 """The part of the centres that must lie outside an alliance, or it has nobody to gain from."""
@@ -78,6 +83,25 @@ def overtures(
                 _backing(mind, prospects, partner, term) if mind.argues_with(partner) else None
             )
             yield (Agree(term.powers, term),), backing
+
+
+def briefing(mind: Mind, plans: Plans, ally: str) -> Deal:
+    """A promise of the orders that an ally could support, or run into. Empty if there are none."""
+    table, promised = mind.turn.position.table, plans.outlook.constraints.required
+    near = table.front(mind.power, ally)
+    orders = [o for o in plans.orders if near[table.unit_index[o.unit]] and o not in promised]
+    deal = exchange(mind.power, orders, ally, [])
+    is_close = relationship(mind, ally) is not Relationship.EQUITY
+    is_sound = terms_of(deal) <= mind.terms(ally) and plans.outlook.constraints.permit(orders)
+    return deal if is_close and is_sound else ()
+
+
+def is_briefing(mind: Mind, proposal: Message) -> bool:
+    """An ally says what it will order, asks for nothing, and attacks nothing of the agent's."""
+    ally, table = proposal.sender, mind.turn.position.table
+    orders = orders_in(proposal.deal, ally)
+    only_tells = proposal.deal == exchange(ally, orders, mind.power, [])
+    return only_tells and ally in mind.ties.allies and not is_attack(table, orders, mind.power)
 
 
 def alliance_with(mind: Mind, prospects: Prospects, partner: str) -> Alliance | None:

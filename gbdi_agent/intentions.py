@@ -38,12 +38,15 @@ class Intentions:
             degree = before.get(agreement, worth)
             self.degrees[agreement] = degree + _REVISION_RATE * (worth - degree)
         ended = {a: why for a in lasting if (why := alliances.objection(mind, a))}
-        bearable = mind.settings.desires.notice_loss
-        costly = [a.parties for a in lasting if self.degrees[a] < -bearable]
+        if ended or not lasting:
+            return ended
+        # Ending one deal changes what the others are worth, so they go one at a time.
+        is_over = alliances.has_served(mind)
         allied = [a for a in lasting if pact_of(a.deal) is Pact.ALLIANCE]
-        if allied and alliances.has_served(mind) and not ended:
-            costly.append(min(allied, key=self.degrees.__getitem__).parties)
-        return {a: Reason.COSTLY for a in lasting if a.parties in costly} | ended
+        worst = min(allied if is_over and allied else lasting, key=self.degrees.__getitem__)
+        if not is_over and self.degrees[worst] >= -mind.settings.desires.notice_loss:
+            return {}
+        return {a: Reason.COSTLY for a in lasting if a.parties == worst.parties}
 
 
 def _net_worth(mind: Mind, prospects: Prospects, agreement: Agreement) -> float:

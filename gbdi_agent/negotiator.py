@@ -7,11 +7,11 @@ import random
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from gbdi_agent import pledges
+from gbdi_agent import alliances, pledges
 from gbdi_agent.advocate import Advocate
 from gbdi_agent.appraisal import Appraiser
 from gbdi_agent.intentions import Intentions
-from gbdi_agent.legitimacy import full_patience, is_due, leniency, objection
+from gbdi_agent.legitimacy import full_patience, is_due, legitimacy, leniency, objection
 from gbdi_agent.logic import Logic, Option, Summariser
 from gbdi_agent.mind import Bidding, Blackboard, Mind, Plans, Stance
 from gbdi_agent.seat import Seat, Turn
@@ -60,6 +60,7 @@ class Negotiator:
                 self._counter,
                 self._propose,
                 self._ask_for_plans,
+                self._brief,
             )
             for task in self._argue, *(() if self._is_closed(mind) else tasks):
                 if task(mind, plans):
@@ -81,6 +82,8 @@ class Negotiator:
         """The gain for which the agent accepts a proposal."""
         deal = proposal.message.deal
         if any(each.deal == deal and each.is_open_ended for each in logic.commitments):
+            return -math.inf
+        if alliances.is_briefing(mind, proposal.message):
             return -math.inf
         favour, message = mind.settings.negotiation.favour, proposal.message
         wanted = -favour if is_due(mind, message) else logic.goal - logic.independence
@@ -104,6 +107,7 @@ class Negotiator:
         self._overdue_at: dict[str, float] = {}
         self._expected_gain: dict[Deal, float] = {}
         self._refused: dict[str, Message] = {}
+        self._briefed: set[str] = set()
         self._goals_served: set[Claim] = set()
         self._counters: Counter[str] = Counter()
         self.advocate.begin()
@@ -279,6 +283,18 @@ class Negotiator:
             return False
         self._blackboard.bidding = bidding._replace(wanted_exchange=self._exchange + 1)
         return True
+
+    def _brief(self, mind: Mind, plans: Plans) -> bool:
+        """When the bargaining is over, tell each ally the orders that concern it."""
+        is_over = self._exchange == mind.settings.negotiation.exchanges and not self._awaited(mind)
+        for ally in filter(mind.may_plan_with, self._free_partners(mind) if is_over else ()):
+            deal = ally not in self._briefed and alliances.briefing(mind, plans, ally)
+            self._briefed.add(ally)
+            if deal:
+                self._overdue_at[ally] = self._seat.now() + legitimacy(mind, ally).patience
+                message = Message(Act.PROPOSE, mind.power, (ally,), mind.turn.position.phase, deal)
+                return self._voice.say(mind, [self._trace.explained(message, "it briefs an ally")])
+        return False
 
     def _until_next_timer(self, mind: Mind) -> float | None:
         now, closing = self._seat.now(), _closing_time(mind.turn)

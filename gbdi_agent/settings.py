@@ -60,13 +60,13 @@ class BeliefSettings(Section):
         default=0.3, ge=0, le=2, description="How far one unexpected attack raises the odds of more"
     )
     demand: float = Field(
-        default=0.05, ge=-1, le=2, description="Gain at which a stranger signs half of the time"
+        default=0.3, ge=-1, le=2, description="Gain at which a stranger signs half of the time"
     )
     demand_spread: float = Field(
-        default=0.04, ge=0.005, le=1, description="Gain that makes signing e times as likely"
+        default=0.18, ge=0.005, le=1, description="Gain that makes signing e times as likely"
     )
     demand_learning: float = Field(
-        default=0.015,
+        default=0.05,
         ge=0,
         le=0.5,
         description="How far one surprising answer moves a partner's demand",

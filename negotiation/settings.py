@@ -12,7 +12,7 @@ class NegotiationSettings(Section):
     )
     argument: bool = Field(default=True, description="Whether it argues, with partners that can")
     search_work: float = Field(
-        default=0.7,
+        default=0.5,
         ge=0.05,
         le=1,
         description="Work on joint plans, as a multiple of the planning work",
