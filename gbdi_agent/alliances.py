@@ -33,6 +33,8 @@ from planner.prior import is_attack
 
 _PREY_TO_FORM, _PREY_TO_LAST = 0.25, 0.1
 """The part of the centres that must lie outside an alliance, or it has nobody to gain from."""
+_TRUST_IN_AN_ALLY = 0.85
+"""As a part of that in a stranger. A traitor gets small deals back long before an alliance."""
 _TALKER_AS_TARGET = 0.1
 """A power that talks may yet become an ally, so one that does not makes a better enemy."""
 _SUPERIORITY = 2.0
@@ -49,9 +51,11 @@ def objection(mind: Mind, agreement: Agreement) -> Point | None:
     for other in (party for party in agreement.parties if party != mind.power):
         if other == mind.leader:
             return Claim(Topic.LEADS, other)
-        if not mind.trusts(other):
+        is_ally = other in ties_of(mind.power, [agreement], phase).allies
+        needed = is_ally * _TRUST_IN_AN_ALLY * mind.settings.beliefs.trust
+        if not mind.trusts(other) or mind.beliefs[other].trust < needed:
             return Reason.DISTRUST
-        if other in ties_of(mind.power, [agreement], phase).allies and not has_credit(mind, other):
+        if is_ally and not has_credit(mind, other):
             return Claim(Topic.OWES, other, mind.power)
     return Reason.COMMITTED if mind.ties.allies & _targets(agreement) else None
 
@@ -64,13 +68,27 @@ def has_room(mind: Mind, extra: Sequence[Agreement]) -> bool:
         return False
     if after.allies <= before.allies or mind.leader in after.enemies:
         return True
-    is_few = len(after.allies) <= mind.settings.desires.most_allies
-    return is_few and _prey(mind, after.allies) >= _PREY_TO_FORM
+    excess = len(after.allies) - mind.settings.desires.most_allies
+    if excess > 1 or _prey(mind, after.allies) < _PREY_TO_FORM:
+        return False
+    return excess < 1 or (len(after.allies - before.allies) == 1 and _would_replace(mind, extra))
 
 
-def has_served(mind: Mind) -> bool:
-    """The agent's alliances have left too little to conquer."""
-    return bool(mind.ties.allies) and _prey(mind, mind.ties.allies) < _PREY_TO_LAST
+def _would_replace(mind: Mind, extra: Sequence[Agreement]) -> bool:
+    """A much better ally is signed first, and only then is an old one given notice."""
+    prospects, standing = Prospects(mind), mind.talks.agreements
+    needed = prospects.worth(standing) + mind.settings.desires.notice_loss
+    return any(
+        prospects.worth([*(each for each in standing if ally not in each.parties), *extra]) > needed
+        for ally in mind.ties.allies
+    )
+
+
+def has_too_many(mind: Mind) -> bool:
+    """Its allies are more than it wants, or have left too little to conquer."""
+    allies = mind.ties.allies
+    is_crowded = len(allies) > mind.settings.desires.most_allies and not mind.leader
+    return is_crowded or (bool(allies) and _prey(mind, allies) < _PREY_TO_LAST)
 
 
 def overtures(
@@ -101,10 +119,11 @@ def is_briefing(mind: Mind, proposal: Message) -> bool:
     ally, table = proposal.sender, mind.turn.position.table
     orders = orders_in(proposal.deal, ally)
     only_tells = proposal.deal == exchange(ally, orders, mind.power, [])
-    return only_tells and ally in mind.ties.allies and not is_attack(table, orders, mind.power)
+    is_friend = ally in mind.ties.allies and mind.trusts(ally)
+    return only_tells and is_friend and not is_attack(table, orders, mind.power)
 
 
-def alliance_with(mind: Mind, prospects: Prospects, partner: str) -> Alliance | None:
+def _alliance_with(mind: Mind, prospects: Prospects, partner: str) -> Alliance | None:
     def enmity(other: str) -> float:
         own, theirs = (
             prospects.pressure(power, other) + prospects.pressure(other, power)
@@ -149,7 +168,7 @@ def _zone_with(mind: Mind, prospects: Prospects, partner: str) -> Dmz | None:
     return Dmz((mind.power, partner), tuple(between), until) if between else None
 
 
-_TERMS = {Pact.ALLIANCE: alliance_with, Pact.PEACE: _peace_with, Pact.ZONE: _zone_with}
+_TERMS = {Pact.ALLIANCE: _alliance_with, Pact.PEACE: _peace_with, Pact.ZONE: _zone_with}
 
 
 def _backing(

@@ -53,6 +53,8 @@ class Belief:
     """How many of its orders each way of playing has explained."""
     habits: tuple[Order, ...] = ()
     """Its orders in the last two movement phases."""
+    victims: tuple[str, ...] = ()
+    """Those that it attacked in the last one."""
     hostility: tuple[float, ...] = ()
     """For each power, the log of how much more than usual it attacks that power."""
 

@@ -12,7 +12,7 @@ from gbdi_agent.prospects import Prospects
 from gbdi_agent.ties import Pact, pact_of
 from negotiation import meaning
 from negotiation.meaning import Agreement
-from negotiation.messages import Agree, Names, Point, Reason
+from negotiation.messages import Names, Point, Reason
 from planner.orders import Order
 from planner.outlook import Outlook
 from planner.plans import Constraints
@@ -22,46 +22,33 @@ _REVISION_RATE = 0.5
 
 
 class Intentions:
-    """The degree of a lasting deal is what it has lately promised, less what it stands in the way
-    of. Deals among the same powers stand or fall together."""
+    """The degree of a lasting deal is what it has lately promised, in centres.
+
+    Deals among the same powers stand or fall together.
+    """
 
     def __init__(self) -> None:
         self.degrees: dict[Agreement, float] = {}
 
     def to_end(self, mind: Mind, prospects: Prospects) -> dict[Agreement, Point]:
         """Revise the degrees, once a phase. Returns the deals on which to give notice, and why."""
-        phase = mind.turn.position.phase
-        lasting = [a for a in mind.talks.agreements if a.is_open_ended and a.signed < phase]
+        phase, every = mind.turn.position.phase, mind.talks.agreements
+        lasting = [a for a in every if a.is_open_ended and a.signed < phase]
         before, self.degrees = self.degrees, {}
         for agreement in lasting:
-            worth = _net_worth(mind, prospects, agreement)
+            worth = prospects.worth(every) - prospects.worth(_without(every, agreement.parties))
             degree = before.get(agreement, worth)
             self.degrees[agreement] = degree + _REVISION_RATE * (worth - degree)
         ended = {a: why for a in lasting if (why := alliances.objection(mind, a))}
         if ended or not lasting:
             return ended
         # Ending one deal changes what the others are worth, so they go one at a time.
-        is_over = alliances.has_served(mind)
+        is_over = alliances.has_too_many(mind)
         allied = [a for a in lasting if pact_of(a.deal) is Pact.ALLIANCE]
         worst = min(allied if is_over and allied else lasting, key=self.degrees.__getitem__)
         if not is_over and self.degrees[worst] >= -mind.settings.desires.notice_loss:
             return {}
         return {a: Reason.COSTLY for a in lasting if a.parties == worst.parties}
-
-
-def _net_worth(mind: Mind, prospects: Prospects, agreement: Agreement) -> float:
-    every = mind.talks.agreements
-    rest = _without(every, agreement.parties)
-    alternatives = [prospects.worth(rest)]
-    is_full = len(mind.ties.allies) >= mind.settings.desires.most_allies
-    for other in mind.others if is_full and pact_of(agreement.deal) is Pact.ALLIANCE else ():
-        belief = mind.beliefs[other]
-        term = belief.has_spoken and alliances.alliance_with(mind, prospects, other)
-        if term and mind.is_worth_asking(other):
-            rival = Agreement((Agree(term.powers, term),), term.powers, mind.turn.position.phase)
-            gain = prospects.worth([*rest, rival]) - alternatives[0]
-            alternatives.append(alternatives[0] + belief.warmth[Pact.ALLIANCE] * gain)
-    return prospects.worth(every) - max(alternatives)
 
 
 def intended_orders(mind: Mind, plans: Plans, search: Search, appraiser: Appraiser) -> list[Order]:

@@ -48,8 +48,14 @@ class Negotiator:
             self._begin(mind)
         if not self._voice.is_free(mind) or not mind.turn.position.phase.is_movement:
             return None
-        if self._withdraw_overdue(mind) or self._refuse_outright(mind) or self._greet(mind):
-            return 0.0
+        for reflex in (
+            self._withdraw_overdue,
+            self._take_briefing,
+            self._refuse_outright,
+            self._greet,
+        ):
+            if reflex(mind):
+                return 0.0
         if plans and plans.turn is mind.turn and plans.stance == mind.stance:
             if self._summarised != plans.stance:
                 self._summarised = plans.stance
@@ -82,8 +88,6 @@ class Negotiator:
         """The gain for which the agent accepts a proposal."""
         deal = proposal.message.deal
         if any(each.deal == deal and each.is_open_ended for each in logic.commitments):
-            return -math.inf
-        if alliances.is_briefing(mind, proposal.message):
             return -math.inf
         favour, message = mind.settings.negotiation.favour, proposal.message
         wanted = -favour if is_due(mind, message) else logic.goal - logic.independence
@@ -127,6 +131,17 @@ class Negotiator:
         overdue = [p for p in self._awaited(mind) if now >= self._overdue_at[p]]
         late = self._awaited(mind) if self._is_closed(mind) else overdue
         return self._withdraw(mind, late, "no answer came in time")
+
+    def _take_briefing(self, mind: Mind) -> bool:
+        """To know an ally's orders costs nothing."""
+        pledged = pledges.accepted(mind) + pledges.offered(mind)
+        for each in () if self._is_closed(mind) else pledges.incoming(mind):
+            if alliances.is_briefing(mind, each.message) and pledges.fits(
+                mind, each.agreement, pledged
+            ):
+                answer = each.message.answer(Act.ACCEPT, mind.power)
+                return self._voice.say(mind, [self._trace.explained(answer, "it asks for nothing")])
+        return False
 
     def _refuse_outright(self, mind: Mind) -> bool:
         """Reject what needs no thought, so that every proposal gets an answer."""

@@ -20,12 +20,14 @@ Credits = Mapping[Claim, float]
 
 _UNSPOKEN = 0.01
 """What a denial loses for only being presumed."""
+_SEEN = 0.06
+"""What an accusation gains if everyone saw the attack."""
 
 
 def credited(power: str, stores: Stores, beliefs: Mapping[str, Belief]) -> Credits:
     """The claims that stand against all others. The agent needs no telling about its own deals."""
     arguments = {
-        each: beliefs[each.speaker].reliability
+        each: beliefs[each.speaker].reliability + _SEEN * _is_borne_out(each.claim, beliefs)
         for each in stores.standing()
         if power in each.hearers and not _is_first_hand(power, each.claim)
     }
@@ -34,7 +36,7 @@ def credited(power: str, stores: Stores, beliefs: Mapping[str, Belief]) -> Credi
         denial = Assertion(claim.subject, (), claim.denial)
         arguments[denial] = beliefs[claim.subject].reliability - _UNSPOKEN
     standing = sorted(accepted(arguments), key=arguments.__getitem__)
-    return {each.claim: arguments[each] for each in standing if each.hearers}
+    return {each.claim: beliefs[each.speaker].reliability for each in standing if each.hearers}
 
 
 def is_accusation(claim: Claim) -> bool:
@@ -65,6 +67,10 @@ def forewarned(forecast: Forecast, warnings: Credits) -> Forecast:
         return worlds
 
     return replace(forecast, worlds=revised(forecast.worlds), checks=revised(forecast.checks))
+
+
+def _is_borne_out(claim: Claim, beliefs: Mapping[str, Belief]) -> bool:
+    return is_accusation(claim) and claim.object in beliefs[claim.subject].victims
 
 
 def _is_first_hand(power: str, claim: Claim) -> bool:

@@ -1,6 +1,7 @@
 """Rules that learn how a power plays, from its orders."""
 
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -59,7 +60,11 @@ def attacks_show_hostility(state: State, outcome: Outcome, other: str, belief: B
     expected = odds[own] @ attacks[own]
     surprise = (attacks[given].sum(axis=0) - expected) / np.sqrt(1 + expected)
     hostility = _HOSTILITY_MEMORY * hostility + belief.settings.hostility_learning * surprise
-    return replace(belief, hostility=tuple(hostility.clip(-_MAX_LOG, _MAX_LOG).tolist()))
+    return replace(
+        belief,
+        hostility=tuple(hostility.clip(-_MAX_LOG, _MAX_LOG).tolist()),
+        victims=tuple(compress(position.board.powers, attacks[given].sum(axis=0))),
+    )
 
 
 RULES = orders_show_its_ways, attacks_show_hostility

@@ -5,11 +5,11 @@ from bots.local.referee import play_game
 from gbdi_agent.desires import Relationship, relationship
 from gbdi_agent.settings import PERSONALITIES, Settings
 from gbdi_agent.ties import Pact, pact_of
-from negotiation.messages import Act, Claim, Peace, Reason, Topic, predicates
+from negotiation.messages import Act, Claim, Peace, Reason, Topic, orders_in, predicates
 from planner.board import load_board
 from tests.agent.table import Table
 from tests.agent.test_arguing import fluent
-from tests.agent.test_negotiating import FG, belgium
+from tests.agent.test_negotiating import FG, belgium, besieged
 from tests.helpers import game_with, spec_for
 
 ALLIANCE = f"alliance({FG}, ENGLAND)"
@@ -129,3 +129,14 @@ def test_a_freeloader_keeps_its_word():
     )
     assert result.incidents == []
     assert set(result.commitments("FRANCE")) == {True}
+
+
+def test_briefs_an_ally_and_takes_its_briefing_but_not_an_attack():
+    settings = {"negotiation.least_gain": 2.0}
+    table = Table(belgium(), "FRANCE", settings).sign("GERMANY", ALLIANCE).run(wait=False)
+    told = orders_in(table.of(Act.PROPOSE, "GERMANY")[-1].deal, "FRANCE")
+    assert told and set(map(str, told)) <= set(table.orders)
+    table = Table(besieged(), "FRANCE").run().sign("GERMANY", f"alliance({FG}, ITALY)")
+    for order, answer in ("A PIC - BEL", Act.ACCEPT), ("A BUR - PAR", Act.REJECT):
+        deal = f"Commit(GERMANY, FRANCE, Do(GERMANY, {order}))"
+        assert table.run().hear(f"propose(GERMANY, FRANCE, {deal})")[0].act is answer

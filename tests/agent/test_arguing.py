@@ -54,6 +54,16 @@ def test_it_questions_the_accused_and_an_equal_denial_cancels_the_report():
     assert table.answer_to("GERMANY", HELP).act is Act.ACCEPT
 
 
+def test_a_denial_does_not_cancel_a_report_of_an_attack_that_everyone_saw():
+    table = Table(belgium("S1901M"), "FRANCE", BRIEF).run()
+    table.orders = []
+    table.advance({"GERMANY": ["A RUH - BEL"]}).hear(
+        "inform(ENGLAND, FRANCE, betrayed(GERMANY, ENGLAND))",
+        "inform(GERMANY, FRANCE, not betrayed(GERMANY, ENGLAND))",
+    )
+    assert table.answer_to("GERMANY", HELP).point is Reason.DISTRUST
+
+
 @pytest.mark.parametrize(("stands_by_it", "answer"), [(False, Act.ACCEPT), (True, Act.REJECT)])
 def test_a_weak_source_is_challenged_and_counts_only_if_it_insists(stands_by_it, answer):
     table = Table(belgium(), "FRANCE", BRIEF | {"beliefs.trust": 0.7}).run()
