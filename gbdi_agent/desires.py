@@ -26,7 +26,7 @@ class Relationship(StrEnum):
     NEED = "need"
     """An ally in trouble: its centres count in full, and nobody keeps accounts."""
     EQUALITY = "equality"
-    """An ally: its gains count, as long as help goes both ways."""
+    """An ally: its gains count, less so once it is ahead, as long as help goes both ways."""
     EQUITY = "equity"
     """Anyone else gets what it pays for."""
 
@@ -68,7 +68,8 @@ def goodwill(mind: Mind, other: str) -> float:
     settings, belief = mind.settings.desires, mind.beliefs[other]
     grudge = 1.0 if other == mind.leader else max(belief.betrayal, belief.defiance)
     if relationship(mind, other) is not Relationship.EQUITY and other != mind.leader:
-        return settings.ally_regard * belief.trust
+        own, theirs = (len(mind.turn.position.centres[p]) + 1 for p in (mind.power, other))
+        return settings.ally_regard * belief.trust * min(1.0, own / theirs)
     enmity = min(-settings.sanction * grudge, settings.enemy_regard * (other in mind.ties.enemies))
     return enmity or _CREDITOR_REGARD * is_indebted(mind, other)
 

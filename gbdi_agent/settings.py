@@ -106,7 +106,7 @@ class DesireSettings(Section):
     )
     most_allies: int = Field(default=2, ge=0, le=20, description="Allies, but for stopping a solo")
     credit: float = Field(
-        default=5.0, ge=0, le=100, description="Supports given to a power that returns none"
+        default=3.0, ge=0, le=100, description="Supports given to a power that returns none"
     )
     ambition: float = Field(
         default=0.5, ge=0, le=5, description="Centres that having somewhere to grow is worth"

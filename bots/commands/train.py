@@ -33,7 +33,7 @@ def train(
         ),
     ] = None,
     map_name: MapOption = "standard",
-    generations: Annotated[int, typer.Option(min=0, max=1000, help="Rounds of self-play.")] = 4,
+    generations: Annotated[int, typer.Option(min=0, max=1000, help="Rounds of self-play.")] = 3,
     games: Annotated[int, typer.Option(min=1, max=5000, help="Self-play games in each.")] = 400,
     match_games: Annotated[
         int, typer.Option(min=2, max=5000, help="Games that test each against the last.")
