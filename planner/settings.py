@@ -14,7 +14,7 @@ class ValueSettings(Section):
         default="", description="A file from `gbdi train`, relative to this one; else the shipped"
     )
     held_weight: float = Field(
-        default=0.0,
+        default=0.25,
         ge=0,
         le=1,
         description="Weight of the centres held in the fall, against those expected",
