@@ -21,12 +21,12 @@ from gbdi_agent.voice import Voice, plainly
 from negotiation.messages import Act, Claim, Deal, Message, Point, Reason, Topic, orders_in
 from negotiation.protocol import Proposal, State
 
-_CLOSING = 0.8
-"""The part of a phase after which nothing is signed, which leaves time to change the orders."""
+_CLOSING, _CLOSING_SECONDS = 0.2, 30
+"""Nothing is signed in this last part of a phase, which leaves time to change the orders."""
 _OWN_OPTIONS = 0.7
 """The part of the appraisal work open to own proposals; the rest is kept for incoming ones."""
-_RECOVERY_SECONDS = 60
-"""The work for incoming proposals is granted again this often, so that people get answers."""
+_ALWAYS_WEIGHED, _RECOVERY_SECONDS = 6, 60
+"""A partner's first proposals are always weighed. For more, the work is granted anew this often."""
 _UNHEARD = 0.25
 """The chance that a power that has never spoken answers, when choosing whom to ask first."""
 _COUNTERS = 2
@@ -75,9 +75,11 @@ class Negotiator:
 
     def objection(self, mind: Mind, proposal: Proposal) -> Point | None:
         """Why a proposal needs no thought."""
-        waited = self._seat.now() - self._began
+        sender, waited = proposal.message.sender, self._seat.now() - self._began
         is_spent = self._appraiser.outcomes >= self._work * (1 + waited / _RECOVERY_SECONDS)
-        if is_spent or self._is_closed(mind) or not mind.turn.position.units[mind.power]:
+        asked = sum(each.act is Act.PROPOSE and each.sender == sender for each in mind.heard)
+        is_over = self._is_closed(mind) or (is_spent and asked > _ALWAYS_WEIGHED)
+        if is_over or not mind.turn.position.units[mind.power]:
             return Reason.LATE
         if point := objection(mind, proposal.agreement):
             return point
@@ -358,4 +360,4 @@ def _why(mind: Mind, proposal: Message) -> list[Message]:
 
 def _closing_time(turn: Turn) -> float:
     end = turn.deadline if turn.press_deadline is None else turn.press_deadline
-    return math.inf if end is None else turn.start + _CLOSING * (end - turn.start)
+    return math.inf if end is None else end - min(_CLOSING_SECONDS, _CLOSING * (end - turn.start))

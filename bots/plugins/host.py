@@ -7,11 +7,14 @@ by the seat's outputs, as they happen, and then by a `Done`.
 from __future__ import annotations
 
 import importlib.util
+import json
 import math
 import os
 import random
 import sys
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from queue import SimpleQueue
@@ -49,18 +52,40 @@ def serve(target: Any, requests: SimpleQueue[Open | Step], replies: IO[bytes]) -
         send(replies, _checked(output, seat))
 
     while request := requests.get():
+        done = Done(math.inf)
         if isinstance(request, Open):
             power, seed, effort, is_traced = request
             seat = Seat(power, seed, effort, lambda: now, emit, is_traced)  # noqa: B023
             driver = _seat(target, seat)
         elif driver:
             now = request.now
-            for item in request.inputs:
-                driver.deliver(item)
-            driver.step()
-            if request.is_last:
-                driver.close()
-        send(replies, Done(driver.next_step if driver else math.inf))
+            done = _step(driver, request)
+        send(replies, done)
+
+
+def _step(driver: Lockstep, request: Step) -> Done:
+    player = driver.player
+    with _reported(player.seat):
+        if request.recalled:
+            player.recall(json.loads(request.recalled))
+    for item in request.inputs:
+        driver.deliver(item)
+    driver.step()
+    done = Done(driver.next_step)
+    with _reported(player.seat):
+        if request.is_last:
+            driver.close()
+        else:
+            done = Done(driver.next_step, bool(player.wants_draw()), json.dumps(player.memory()))
+    return done
+
+
+@contextmanager
+def _reported(seat: Seat) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        seat.emit(Fault(seat.power, Trouble.CRASH, describe(error)))
 
 
 def _checked(output: Output, seat: Seat) -> Output:
@@ -73,11 +98,9 @@ def _checked(output: Output, seat: Seat) -> Output:
 
 def _seat(target: Any, seat: Seat) -> Lockstep | None:
     random.seed(seat.seed)
-    try:
+    with _reported(seat):
         return Lockstep(target(seat) if isinstance(target, type) else FunctionPlayer(seat, target))
-    except Exception as error:
-        seat.emit(Fault(seat.power, Trouble.CRASH, describe(error)))
-        return None
+    return None
 
 
 def main() -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import math
 import os
 import subprocess
@@ -9,7 +10,7 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
@@ -65,8 +66,8 @@ class _Host:
 
     def ask(
         self, request: Open | Step | None, emit: Callable[[Output], None], limit: float
-    ) -> float:
-        """Pass on the outputs of one request, and return when the plug-in next wants to run."""
+    ) -> Done:
+        """Pass on the outputs of one request, up to its end."""
         assert self._process.stdin
         deadline = time.monotonic() + limit
         with suppress(OSError, ValueError):
@@ -76,7 +77,7 @@ class _Host:
             while (left := deadline - time.monotonic()) > 0:
                 reply = self._replies.get(timeout=left)
                 if isinstance(reply, Done):
-                    return reply.next_step
+                    return reply
                 if reply is None or isinstance(reply, str):
                     self.stop()
                     raise _HostError(Trouble.CRASH, reply or "the plug-in's process ended")
@@ -101,6 +102,7 @@ class RemotePlayer(Player):
         self._pool = _idle_hosts.setdefault((plugin, plugin.path.stat().st_mtime_ns), [])
         self._inputs: deque[Input] = deque()
         self._busy = threading.Lock()
+        self._latest, self._recalled = Done(math.inf), ""
         self._time_left, self._restarts = hang_seconds, 0
         try:
             self._host: _Host | None = self._open()
@@ -118,6 +120,15 @@ class RemotePlayer(Player):
 
     def learn(self, fluency: Fluency) -> None:
         self._inputs.append(fluency)
+
+    def wants_draw(self) -> bool:
+        return self._latest.wants_draw
+
+    def memory(self) -> dict[str, Any]:
+        return dict(json.loads(self._recalled or self._latest.memory))
+
+    def recall(self, memory: Mapping[str, Any]) -> None:
+        self._recalled = json.dumps(dict(memory))
 
     def activities(self) -> Sequence[Activity]:
         return (self._step,)
@@ -160,6 +171,8 @@ class RemotePlayer(Player):
 
     def _forward(self, host: _Host, inputs: list[Input]) -> float | None:
         started = time.monotonic()
-        next_step = host.ask(Step(self.seat.now(), inputs), self.seat.emit, self._time_left)
+        step = Step(self.seat.now(), inputs, recalled=self._recalled)
+        self._latest, self._recalled = host.ask(step, self.seat.emit, self._time_left), ""
+        next_step = self._latest.next_step
         self._time_left -= time.monotonic() - started
         return None if next_step == math.inf else max(0.0, next_step - self.seat.now())

@@ -21,10 +21,15 @@ class Step(NamedTuple):
     now: float
     inputs: list[Input]
     is_last: bool = False
+    recalled: str = ""
+    """A memory to take up first, as JSON."""
 
 
 class Done(NamedTuple):
     next_step: float
+    wants_draw: bool = False
+    memory: str = "{}"
+    """As JSON, so that a host can always store it."""
 
 
 def take_pipes() -> tuple[IO[bytes], IO[bytes]]:

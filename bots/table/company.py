@@ -15,9 +15,6 @@ from gbdi_agent.seat import Fluency, Input, Turn
 from negotiation.dialect import EVERY_TERM
 
 _LOG = logging.getLogger(__name__)
-_LONGEST_HURRY = 600.0
-"""A bot that knows its deadline signs nothing in the last fifth of the phase. In a longer phase
-than this it has time to spare, so it is not told, and bargains to the end."""
 
 
 class Company:
@@ -40,7 +37,7 @@ class Company:
             if (label := holder.player) not in self._roster.labels:
                 _LOG.warning("Game %d: no --player %s, so gbdi plays %s", game.number, label, power)
                 label = DEFAULT_PLAYER
-            factory = self._roster.factory(label, game.setup.phase_seconds)
+            factory = self._roster.factory(label)
             self._worker.ask(game.number, Sit(power, factory, holder.effort, chair.memory))
             # Stopped before it had learnt from the last phase, it goes through that phase's end.
             if previous and chair.memory_phase == str(previous.position.phase):
@@ -53,10 +50,7 @@ class Company:
     def begin(self) -> None:
         """Tell every bot of the current phase."""
         game, previous = self._game, self._game.previous
-        is_hurried = (game.setup.phase_seconds or 0) <= _LONGEST_HURRY
-        turn = Turn(
-            game.round.position, time.time(), game.progress.deadline if is_hurried else None
-        )
+        turn = Turn(game.round.position, time.time(), game.progress.deadline)
         verdicts = []
         if previous:
             played = game.history[-1]

@@ -72,13 +72,13 @@ class Roster:
         talks = bool(settings and settings.negotiation.enabled)
         return {"label": label, "about": about, "negotiates": talks}
 
-    def factory(self, label: str, phase_seconds: float | None) -> Factory:
+    def factory(self, label: str) -> Factory:
         """An agent gets the pace of a person: few proposals, and long to think about each."""
         name = self._names[label]
         if not (settings := settings_for(name)):
             return factory_for(name)
         pace = {
-            "negotiation.patience": min(_DAY, phase_seconds / 2) if phase_seconds else _DAY,
+            "negotiation.patience": _DAY,
             "negotiation.exchanges": min(_EXCHANGES, settings.negotiation.exchanges),
         }
         return partial(Agent, settings=settings.updated(pace))

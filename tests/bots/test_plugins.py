@@ -2,9 +2,14 @@ import json
 from textwrap import dedent
 
 import pytest
+from diplomacy import Game
 
 from bots.local.referee import play_game
+from bots.players import factory_for
+from gbdi_agent import Seat, Turn
+from gbdi_agent.drivers import Lockstep
 from gbdi_agent.seat import Trouble
+from planner import Position
 from planner.errors import InputError
 from tests.helpers import spec_for
 
@@ -95,3 +100,22 @@ def test_a_class_cannot_break_the_protocol(tmp_path):
 def test_a_plugin_that_does_not_load_stops_the_game_before_it_starts(tmp_path, source, problem):
     with pytest.raises(InputError, match=problem):
         play(tmp_path, source)
+
+
+def test_a_plug_in_votes_and_remembers(tmp_path):
+    (path := tmp_path / "counter.py").write_text(
+        "from gbdi_agent import Player\n"
+        "class Counter(Player):\n"
+        "    def recall(self, memory): self.turns = memory['turns']\n"
+        "    def observe(self, turn): self.turns += 1\n"
+        "    def memory(self): return {'turns': self.turns}\n"
+        "    def wants_draw(self): return self.turns > 4\n"
+    )
+    outputs = []
+    player = factory_for(f"{path}:Counter")(Seat("FRANCE", 0, "quick", lambda: 0.0, outputs.append))
+    player.recall({"turns": 4})
+    driver = Lockstep(player)
+    driver.deliver(Turn(Position.of(Game())))
+    driver.step()
+    assert (player.memory(), player.wants_draw(), outputs) == ({"turns": 5}, True, [])
+    driver.close()
