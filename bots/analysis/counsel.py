@@ -60,12 +60,25 @@ def read_subject(source: str, map_name: str, number: int | None, phase: str | No
 
 def history(game: SavedGame, phase: str | None, power: str) -> list[Episode]:
     """Up to the phase to advise on. If that is still to be played, its own deals stand too."""
-    *past, present = replay_to(game, phase, viewer=power)
+    *past, present = replay_to(_binding(game, power), phase, viewer=power)
     if not present.position.is_alive(power):
         raise InputError(f"{power} has no units or centres in {present.position.phase}")
     if not present.is_played:
         present = replace(present, opening=Talks(present.position, present.closing.agreements))
     return [*past, present]
+
+
+def _binding(game: SavedGame, power: str) -> SavedGame:
+    """Reading press takes time, and a record lists the deals, so the idle talk can be skipped."""
+    if not game.gbdi:
+        return game
+    marks = {f"{Act.WITHDRAW}(", *(each.deal for each in game.gbdi.deals if power in each.parties)}
+    phases = [
+        phase.model_copy(update={"messages": kept})
+        for phase in game.phases
+        for kept in [[m for m in phase.messages if any(mark in m.message for mark in marks)]]
+    ]
+    return game.model_copy(update={"phases": phases})
 
 
 def settings_of(player: str) -> Settings:

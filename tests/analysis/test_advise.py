@@ -2,7 +2,10 @@ import json
 
 import pytest
 
+from bots.analysis.counsel import history
 from bots.analysis.typed import read_position
+from bots.replay import replay_to
+from bots.saved import read_game
 from planner.board import load_board
 from planner.errors import InputError
 from planner.reading import read_orders
@@ -116,6 +119,18 @@ def test_a_deal_of_the_phase_itself_binds_only_while_that_is_unplayed(tmp_path):
     assert advised(saved_as(tmp_path / "played.json", game), "--phase", "S1901M")["standing"] == []
     del game["phases"][1]
     assert len(advised(saved_as(tmp_path / "unplayed.json", game))["standing"]) == 1
+
+
+def test_skipping_a_records_idle_talk_changes_no_deal_or_verdict(played):
+    game = read_game(played)
+    for power in BOARD.powers:
+        brief, full = history(game, None, power), replay_to(game, None, power)
+        assert list(map(_deals, brief)) == list(map(_deals, full))
+    assert any(episode.verdicts for episode in replay_to(game, None))
+
+
+def _deals(episode):
+    return episode.closing.agreements, episode.verdicts
 
 
 def test_builds_are_advised_and_printed(tmp_path):
