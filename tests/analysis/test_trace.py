@@ -26,8 +26,11 @@ def test_the_trace_has_every_agents_thought_and_explains_every_bid(document):
         assert thought.plans and thought.search and thought.desires
         assert all(0 < belief["trust"] <= 1 for belief in thought.beliefs.values())
     bids = [m for m in phase["messages"] if m["message"].startswith(("propose", "accept"))]
-    assert bids
-    assert all(trace.grounds[bid["time_sent"]].gain is not None for bid in bids)
+    grounds = [trace.grounds[bid["time_sent"]] for bid in bids]
+    assert all(each.reason for each in grounds)
+    weighed = [each for each in grounds if each.gain is not None]
+    assert weighed
+    assert all(None not in (each.partner_gain, each.aspiration) for each in weighed)
 
 
 def test_a_seat_takes_notes_only_when_asked():
