@@ -53,27 +53,24 @@ class Stores:
         return Stores({**self.assertions, **self._changes(message, claim)})
 
     def _changes(self, message: Message, claim: Claim) -> dict[Assertion, Act]:
-        act, own = message.act, Assertion(message.sender, message.recipients, claim)
+        act, sender, others = message.act, (message.sender,), message.recipients
         if act is Act.QUESTION:
             return {}
-        if act is Act.CHALLENGE:
-            doubted = [
-                each
-                for each in self.assertions
-                if each.claim == claim
-                and each.speaker in message.recipients
-                and message.sender in each.hearers
-            ]
-            if not doubted:
-                raise InputError("a challenge of what was not asserted")
-            return {each: act for each in doubted if self.assertions[each] is Act.INFORM}
-        if act is Act.RETRACT:
-            if own not in self.assertions:
-                raise InputError("a retraction of what was not asserted")
-            return {own: act}
+        if act in (Act.CHALLENGE, Act.RETRACT):
+            speakers, hearers = (others, sender) if act is Act.CHALLENGE else (sender, others)
+            if not (touched := self._saying(claim, speakers, hearers)):
+                raise InputError(f"{act} is of something that was not asserted")
+            return {each: act for each in touched if self.assertions[each] is not Act.RETRACT}
         # To say the opposite takes back what was said before.
-        opposite = own._replace(claim=claim.denial)
-        return {own: Act.INFORM} | ({opposite: Act.RETRACT} if opposite in self.assertions else {})
+        outdated = dict.fromkeys(self._saying(claim.denial, sender, others), Act.RETRACT)
+        return outdated | {Assertion(message.sender, others, claim): Act.INFORM}
+
+    def _saying(self, claim: Claim, speakers: Names, hearers: Names) -> list[Assertion]:
+        return [
+            each
+            for each in self.assertions
+            if each.claim == claim and each.speaker in speakers and {*each.hearers} & {*hearers}
+        ]
 
 
 def accepted(arguments: Mapping[Assertion, float]) -> list[Assertion]:

@@ -18,6 +18,7 @@ CHALLENGE = "challenge(ITALY, FRANCE, attacks(GERMANY, ITALY))"
         ([INFORM], [CLAIM]),
         ([f"{PROPOSE} because attacks(GERMANY, ITALY)"], [CLAIM]),
         ([INFORM, RETRACT], []),
+        ([INFORM.replace("FRANCE, ITALY", "FRANCE, [ITALY, RUSSIA]"), RETRACT], []),
         ([INFORM, CHALLENGE], []),
         ([INFORM, CHALLENGE, INFORM], [CLAIM]),
         ([INFORM, RETRACT, CHALLENGE], []),
