@@ -11,10 +11,11 @@ from pydantic import BaseModel
 from bots.engines.engine import printable
 from bots.local.referee import MAX_INCIDENTS
 from bots.record import Incident
+from bots.table.notes import Note
 from bots.table.rounds import Played, Round, State
 from bots.table.setup import Setup
 from bots.table.store import Store
-from gbdi_agent.seat import Trouble
+from gbdi_agent.seat import Noted, Trouble
 from negotiation import l1
 from negotiation.meaning import Agreement, Verdict, judge
 from negotiation.messages import Message
@@ -126,6 +127,15 @@ class Game:
     def add_message(self, message: Message) -> None:
         self.round.add(message)
         self.store.append(self.number, "message", l1.render(message), len(self.history))
+
+    def add_note(self, noted: Noted) -> None:
+        if noted.phase == self.round.position.phase:
+            note = Note.of(noted, len(self.round.messages)).model_dump(exclude_unset=True)
+            self.store.append(self.number, "note", note, len(self.history))
+
+    def stored_notes(self) -> list[list[Any]]:
+        """Each round's."""
+        return [self.store.get(self.number, "note", n) for n in range(len(self.history) + 1)]
 
     def add_entry(
         self, person: str, kind: str, sender: str, partners: Sequence[str], text: str, key: str = ""

@@ -15,7 +15,9 @@ from bots.local.engine import RULES
 from bots.local.referee import GameResult
 from bots.record import Record
 from bots.table.game import Game
+from bots.table.notes import Note
 from bots.table.rounds import Round
+from negotiation.messages import Message
 from planner.errors import InputError
 
 _WRITER = ThreadPoolExecutor(1)
@@ -30,13 +32,19 @@ def result_of(game: Game) -> GameResult:
 
 
 async def record_of(game: Game, person: str | None) -> bytes:
-    """With a `person`, it has only the press and the deals that the person was a party to."""
+    """With a `person`, it has only that person's press and deals, and no bot's thoughts."""
     if not game.progress.ending:
         raise InputError("the record can be downloaded once the game is over")
-    return await asyncio.wrap_future(_WRITER.submit(_write, game, game.stored_rounds(), person))
+    rounds, notes = game.stored_rounds(), [] if person else game.stored_notes()
+    return await asyncio.wrap_future(_WRITER.submit(_write, game, rounds, notes, person))
 
 
-def _write(game: Game, rounds: list[tuple[dict[str, Any], list[str]]], person: str | None) -> bytes:
+def _write(
+    game: Game,
+    rounds: list[tuple[dict[str, Any], list[str]]],
+    notes: list[list[Any]],
+    person: str | None,
+) -> bytes:
     setup, ending = game.setup, game.progress.ending
     assert ending
     header = {"id": f"gbdi-table-{game.number}", "map": setup.map, "rules": RULES}
@@ -51,11 +59,10 @@ def _write(game: Game, rounds: list[tuple[dict[str, Any], list[str]]], person: s
         path = Path(folder) / "game.json"
         record = Record(header, about, path)
         record.incidents = [] if person else game.incidents
-        for stored, played in zip_longest(rounds, game.history):
+        for stored, played, own in zip_longest(rounds, game.history, notes[: len(rounds)]):
             whole = Round.load(*stored)
             seen = whole.seen_by(person) if person else whole
-            for message in seen.messages:
-                record.add_message(message)
+            _add_press(record, seen, list(map(Note.model_validate, own or ())))
             for agreement in seen.talks.agreements:
                 record.add_deal(agreement)
             if played:
@@ -67,3 +74,14 @@ def _write(game: Game, rounds: list[tuple[dict[str, Any], list[str]]], person: s
         last = GamePhaseData(ending.state["name"], ending.state, {}, {}, {})
         record.save(last, result_of(game).summary())
         return path.read_bytes()
+
+
+def _add_press(record: Record, seen: Round, notes: list[Note]) -> None:
+    """Each note goes in before the message that it explains."""
+    events: list[tuple[int, Note | Message]] = [(note.after, note) for note in notes]
+    events += enumerate(seen.messages)
+    for _, event in sorted(events, key=lambda event: event[0]):
+        if isinstance(event, Note):
+            record.add_note(event.noted(seen.position))
+        else:
+            record.add_message(event)

@@ -38,7 +38,7 @@ COMMIT;
 """
 _PARTS = "FROM parts WHERE game = ? AND kind = ? AND owner = ?"
 
-Kind = Literal["progress", "chair", "opening", "message", "played", "entry", "incident"]
+Kind = Literal["progress", "chair", "opening", "message", "note", "played", "entry", "incident"]
 
 
 def new_token() -> str:

@@ -16,7 +16,7 @@ from bots.table.rounds import Round
 from bots.table.setup import Roster
 from bots.table.worker import Report, Status
 from bots.table.workers import Worker
-from gbdi_agent.seat import Fault, Said, Submitted, Trouble
+from gbdi_agent.seat import Fault, Noted, Said, Submitted, Trouble
 from planner.errors import InputError
 from planner.reading import read_orders
 
@@ -90,6 +90,11 @@ class Table:
         return refused
 
     def take(self, report: Report) -> None:
+        if isinstance(report, Noted):
+            # No page shows it, so none is told.
+            with self.game.store.transaction():
+                self.game.add_note(report)
+            return
         with self.changing():
             if isinstance(report, Status):
                 self.company.note(report)

@@ -92,7 +92,9 @@ class _Room(threading.Thread):
             driver.close()
 
     def _player(self, sit: Sit) -> Player:
-        seat = Seat(sit.power, secrets.randbits(63), sit.effort, time.time, self._emit)
+        seat = Seat(
+            sit.power, secrets.randbits(63), sit.effort, time.time, self._emit, is_traced=True
+        )
         try:
             player = sit.factory(seat)
             player.recall(sit.memory)

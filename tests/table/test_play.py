@@ -184,3 +184,15 @@ def test_rounds_from_stored_states_come_out_as_one_unbroken_game_does(name):
         following = Round(outcome.state, current.talks.advance(outcome.position, []))
         current = Round.load(following.dump_opening(), [])
     assert {phase[-1] for phase in map(str, game.state_history.keys())} == {"M", "R", "A"}
+
+
+def test_only_the_hosts_record_has_the_bots_thoughts(server):
+    game = server.create(ITALY="person", AUSTRIA="gbdi", until=1901)
+    italy = Client(server, game["tokens"]["ITALY"])
+    italy.until(lambda: italy.own["proposals"])
+    while not italy.view["board"].get("ending"):
+        finish_phase(italy)
+    whole = server.http.get(f"/api/games/{game['number']}/record", headers=server.as_host)
+    spring = whole.json()["gbdi"]["trace"]["S1901M"]
+    assert spring["thoughts"]["AUSTRIA"]["plans"] and spring["grounds"]
+    assert italy.record().json()["gbdi"]["trace"] == {}
