@@ -16,6 +16,7 @@ import numpy as np
 from planner.crew import ALONE, Crew
 from planner.kernel.dice import new_dice
 from planner.kernel.layout import FREE, Flags, Floats, Genes
+from planner.kernel.memo import Memo, new_memo
 from planner.kernel.response import respond
 from planner.kernel.simulation import Race, Simulator
 from planner.kernel.value import Terrain
@@ -32,6 +33,7 @@ QUICK_WORK = 26_000
 _CHECKS_PER_WORLD = 3
 _IMAGINED_PER_WORLD = 2
 _BETRAYALS = 2
+_MEMO_ROWS_PER_OUTCOME, _MOST_MEMO_ROWS = 2, 2**18
 _HAIR = np.float32(1e-6)
 """The odds of a forbidden order, which keep every unit's total above zero."""
 _DOUBT = 1.1
@@ -42,6 +44,7 @@ _DOUBT = 1.1
 class Forecast:
     table: OrderTable
     terrain: Terrain
+    known: Memo
     odds: Floats
     """How readily a mutation tries each order."""
     worlds: Genes
@@ -54,7 +57,7 @@ class Forecast:
     """For each way of playing, the chance of each order."""
 
     def simulator(self) -> Simulator:
-        return Simulator.of(self.table.scene, self.terrain)
+        return Simulator.of(self.table.scene, self.terrain, self.known)
 
 
 class Forecaster:
@@ -83,8 +86,9 @@ class Forecaster:
         powers = position.board.powers
         self._units = {i: table.units_of(p) for i, p in enumerate(powers) if position.units[p]}
         self._rng = np.random.default_rng(seed)
-        # Each power has its own memory and dice, so that all can respond at once.
-        self._sims = {index: Simulator.of(table.scene, self._terrain) for index in self._units}
+        self._known = new_memo(min(_MEMO_ROWS_PER_OUTCOME * work, _MOST_MEMO_ROWS), len(powers))
+        # Each power has its own simulator and dice, so that all can respond at once.
+        self._sims = {i: Simulator.of(table.scene, self._terrain, self._known) for i in self._units}
         self._dice = [new_dice(own) for own in self._rng.integers(2**63, size=len(powers))]
 
         # More work is spent partly on depth, and partly on more rounds and more worlds.
@@ -146,8 +150,9 @@ class Forecaster:
         searched = self._searched()
         counts = np.bincount(searched.ravel(), minlength=len(self._odds)) / len(searched)
         odds = np.vstack([self._expectations, counts], dtype=np.float32)
-        betrayals = self._betrayals()
-        return Forecast(self._table, self._terrain, self._odds, worlds, checks, betrayals, odds)
+        return Forecast(
+            self._table, self._terrain, self._known, self._odds, worlds, checks, self._betrayals(), odds
+        )
 
     def draw(self, count: int, ways: Sequence[float] | None = None) -> Genes:
         """Worlds in which each power plays in each of its ways about as often as is believed."""

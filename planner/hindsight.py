@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from planner.kernel.memo import new_memo
 from planner.kernel.simulation import Race, Simulator, weigh_all
 from planner.orders import Order
 from planner.position import Position
@@ -23,7 +24,7 @@ def gain_from(
     shares = np.empty((2, len(position.board.powers)), np.float32)
     plans, sim = (
         np.stack([world, table.encode(instead)]),
-        Simulator.of(table.scene, evaluator.terrain),
+        Simulator.of(table.scene, evaluator.terrain, new_memo(1, len(position.board.powers))),
     )
     weigh_all(sim, plans, Race.of(world[None], np.zeros_like(shares[0])), shares)
     return float((shares[1, index] - shares[0, index]) / centre_worth(position)[index])

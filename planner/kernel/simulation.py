@@ -8,12 +8,11 @@ from numpy.typing import NDArray
 from planner.kernel.adjudicator import adjudicate, final_node, is_dislodged
 from planner.kernel.jit import entry, inline, routine
 from planner.kernel.layout import FREE, Battle, Floats, Genes, Scene
+from planner.kernel.memo import Bits, Memo, mixed, recall, remember
 from planner.kernel.value import Tally, Terrain, value_units
 
 DROPPED = -1e30
 NEVER_DROP = 1e9
-CACHE_BITS = 12
-HASH_FACTOR = 0x9E3779B97F4A7C15
 
 
 class Simulator(NamedTuple):
@@ -27,14 +26,15 @@ class Simulator(NamedTuple):
     powers: Genes
     nodes: Genes
     """The units that are left after the phase."""
-    known: NDArray[np.uint64]
-    known_shares: Floats
-    """Positions already valued, by hash. Many changes of orders change no outcome."""
+    known: Memo
+    """Shares, by the orders and by the position that led to them. Plans are tried again, and many
+    changes of orders change no outcome."""
+    share_bits: Bits
     outcomes: NDArray[np.int64]
     """One counter: the outcomes simulated so far, which is the unit of work."""
 
     @classmethod
-    def of(cls, scene: Scene, terrain: Terrain) -> "Simulator":
+    def of(cls, scene: Scene, terrain: Terrain, known: Memo) -> "Simulator":
         orders, powers, nodes = np.zeros((3, len(scene.units) - 1), np.uint16)
         tally = Tally.for_terrain(terrain)
         return cls(
@@ -45,8 +45,8 @@ class Simulator(NamedTuple):
             orders,
             powers,
             nodes,
-            np.zeros(2**CACHE_BITS, np.uint64),
-            np.empty((2**CACHE_BITS, len(tally.shares)), np.float32),
+            known,
+            tally.shares.view(np.uint32),
             np.zeros(1, np.int64),
         )
 
@@ -105,35 +105,36 @@ def _play_out(sim: Simulator) -> tuple[int, np.uint64]:
             node = _retreat(sim, unit)
         sim.powers[count], sim.nodes[count] = scene.units[unit].power, node
         count += node >= 0
-        key = (key + np.uint64(node + 2)) * np.uint64(HASH_FACTOR)
+        key = mixed(key, node + 2)
     return count, key
 
 
 @inline
-def _simulate(sim: Simulator, plan: Genes, world: Genes) -> int:
-    """Returns the row of `known_shares` that holds the result."""
-    for unit in range(len(plan)):
-        sim.orders[unit] = world[unit] if plan[unit] == FREE else plan[unit]
-    count, key = _play_out(sim)
+def _simulate(sim: Simulator, plan: Genes, world: Genes) -> None:
+    """Leaves the result in `sim.tally.shares`."""
     sim.outcomes[0] += 1
-    slot = int(key >> np.uint64(64 - CACHE_BITS))
-    if sim.known[slot] != key:
+    orders_key = np.uint64(2**32)
+    for unit in range(len(plan)):
+        sim.orders[unit] = order = world[unit] if plan[unit] == FREE else plan[unit]
+        orders_key = mixed(orders_key, order)
+    if recall(sim.known, orders_key, sim.share_bits):
+        return
+    count, position_key = _play_out(sim)
+    if not recall(sim.known, position_key, sim.share_bits):
         value_units(sim.terrain, sim.tally, sim.powers[:count], sim.nodes[:count])
-        sim.known[slot] = key
-        for power in range(len(sim.tally.shares)):
-            sim.known_shares[slot, power] = sim.tally.shares[power]
-    return slot
+        remember(sim.known, position_key, sim.share_bits)
+    remember(sim.known, orders_key, sim.share_bits)
 
 
 @routine
 def utility(sim: Simulator, plan: Genes, race: Race, doubt: float) -> float:
     """The plan's mean utility; `DROPPED` once it is `doubt` standard errors off the pace."""
-    count = len(race.worlds)
+    count, shares = len(race.worlds), sim.tally.shares
     total = lead = squares = 0.0
     for power in range(len(race.shares)):
         race.shares[power] = 0
     for world in range(count):
-        shares = sim.known_shares[_simulate(sim, plan, race.worlds[world])]
+        _simulate(sim, plan, race.worlds[world])
         result = 0.0
         for power in range(len(shares)):
             result += race.weights[power] * shares[power]
