@@ -150,9 +150,8 @@ class Forecaster:
         searched = self._searched()
         counts = np.bincount(searched.ravel(), minlength=len(self._odds)) / len(searched)
         odds = np.vstack([self._expectations, counts], dtype=np.float32)
-        return Forecast(
-            self._table, self._terrain, self._known, self._odds, worlds, checks, self._betrayals(), odds
-        )
+        samples = worlds, checks, self._betrayals()
+        return Forecast(self._table, self._terrain, self._known, self._odds, *samples, odds)
 
     def draw(self, count: int, ways: Sequence[float] | None = None) -> Genes:
         """Worlds in which each power plays in each of its ways about as often as is believed."""

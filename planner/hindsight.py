@@ -22,9 +22,7 @@ def gain_from(
     table, index = position.table, position.board.powers.index(power)
     world = table.as_given(given)
     shares = np.empty((2, len(position.board.powers)), np.float32)
-    plans, sim = (
-        np.stack([world, table.encode(instead)]),
-        Simulator.of(table.scene, evaluator.terrain, new_memo(1, len(position.board.powers))),
-    )
+    sim = Simulator.of(table.scene, evaluator.terrain, new_memo(1, len(shares[0])))
+    plans = np.stack([world, table.encode(instead)])
     weigh_all(sim, plans, Race.of(world[None], np.zeros_like(shares[0])), shares)
     return float((shares[1, index] - shares[0, index]) / centre_worth(position)[index])
