@@ -111,6 +111,7 @@ class Negotiator:
         self._has_reviewed = False
         self._began = self._next_exchange_at = self._seat.now()
         self._overdue_at: dict[str, float] = {}
+        self._hope_ends_at = math.inf
         self._expected_gain: dict[Deal, float] = {}
         self._refused: dict[str, Message] = {}
         self._briefed: set[str] = set()
@@ -284,7 +285,7 @@ class Negotiator:
             pledged.append(Proposal(proposal, (partner,)))
             offers[offer.deal] = offer.partner_gain
             self._expected_gain[offer.deal] = expected_gain(option)
-            self._overdue_at[partner] = self._seat.now() + logic.legitimacy.patience
+            self._await(mind, partner, logic.legitimacy.patience)
             gains = worth - logic.independence, logic.goal - logic.independence, offer.partner_gain
             reason = "a counter-proposal" if is_counter else "an option that reaches the aspiration"
             self._trace.explained(proposals[-1], reason, *gains)
@@ -308,7 +309,7 @@ class Negotiator:
             deal = ally not in self._briefed and alliances.briefing(mind, plans, ally)
             self._briefed.add(ally)
             if deal:
-                self._overdue_at[ally] = self._seat.now() + legitimacy(mind, ally).patience
+                self._await(mind, ally, legitimacy(mind, ally).patience)
                 message = Message(Act.PROPOSE, mind.power, (ally,), mind.turn.position.phase, deal)
                 return self._voice.say(mind, [self._trace.explained(message, "it briefs an ally")])
         return False
@@ -332,10 +333,20 @@ class Negotiator:
         return self._seat.now() >= _closing_time(mind.turn)
 
     def _free_partners(self, mind: Mind) -> list[str]:
-        askable = filter(mind.is_worth_asking, mind.others)
+        has_hope = self._seat.now() < self._hope_ends_at
         return [
-            partner for partner in askable if mind.talks.state(mind.power, partner) is State.IDLE
+            partner
+            for partner in filter(mind.is_worth_asking, mind.others)
+            if has_hope or mind.beliefs[partner].has_spoken
+            if mind.talks.state(mind.power, partner) is State.IDLE
         ]
+
+    def _await(self, mind: Mind, partner: str, patience: float) -> None:
+        """Powers that have never spoken share one wait in a phase, or they would hold it up."""
+        self._overdue_at[partner] = self._seat.now() + patience
+        if not mind.beliefs[partner].has_spoken:
+            self._hope_ends_at = min(self._hope_ends_at, self._seat.now() + full_patience(mind))
+            self._overdue_at[partner] = min(self._overdue_at[partner], self._hope_ends_at)
 
     def _awaited(self, mind: Mind) -> list[str]:
         return [p for p in self._overdue_at if State.AWAITING in mind.talks.state(mind.power, p)]

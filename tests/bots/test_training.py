@@ -34,10 +34,10 @@ def test_the_kernel_computes_the_network_that_is_trained(game):
     states = [phase["state"] for phase in game["phases"] if not phase["name"].endswith("R")]
     examples = list(value_examples(BOARD, game, load_weights(), 0.0))[::-1]
     assert len(examples) > 6
-    parts = fitting.value_parts(load_weights())
+    parts, network_alone = fitting.value_parts(load_weights()), ValueSettings(held_weight=0.0)
     for example, before, after in zip(examples, states, states[1:], strict=False):
         centres = np.exp(fitting.owner_log_odds(parts, ATLAS, stacked([example])))[0, :-1].sum(1)
-        evaluator = Evaluator(Position.from_state(BOARD, before), load_weights(), ValueSettings())
+        evaluator = Evaluator(Position.from_state(BOARD, before), load_weights(), network_alone)
         evaluator.shares(Position.from_state(BOARD, before).units)  # Nothing of it may linger.
         shares = evaluator.shares(Position.from_state(BOARD, after).units)
         assert shares == pytest.approx(centres**2 / (centres**2).sum(), abs=1e-3)

@@ -135,10 +135,11 @@ def test_a_solo_ends_the_game(stand, kind):
     assert not (join.out / "seat.json").exists()
 
 
-def test_the_agent_sets_ready_when_nothing_is_left_to_negotiate(stand, kind):
+def test_the_agent_sets_ready_when_nothing_is_left_to_negotiate(stand, kind, tmp_path):
+    (settings := tmp_path / "hasty.toml").write_text("[negotiation]\npatience = 0.2\n")
     table = stand.table(kind, {"ENGLAND": ["F LON"], "TURKEY": ["A SMY"]})
     table.waits_in = {"S1901M"}
-    stand.join(table, "gbdi")
+    stand.join(table, str(settings))
     wait_for(lambda: table.is_ready("ENGLAND"))
     assert table.game.get_orders("ENGLAND")[0].startswith("F LON - ")
 
