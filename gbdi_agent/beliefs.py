@@ -39,6 +39,8 @@ class Belief:
     help_received: float = 0.0
     help_given: float = 0.0
     """Supports and convoys."""
+    help_refused: float = 0.0
+    """Those that it would not give."""
     rewards_due: float = 0.0
     """Favours promised to it, less those that it has promised."""
     bits_revealed: float = 0.0
@@ -97,6 +99,7 @@ class Belief:
             warmth=tuple(1 + memory * (each - 1) for each in self.warmth),
             help_received=self.help_received * memory,
             help_given=self.help_given * memory,
+            help_refused=self.help_refused * memory,
             # Only the agent's own promises never lapse.
             rewards_due=max(self.rewards_due, self.rewards_due * memory),
             bits_revealed=self.bits_revealed * _GRUDGE_MEMORY,

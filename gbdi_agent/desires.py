@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _EARLY_ALARM = 0.85
 """The part of `alarm` at which the agent heeds another power's warning about the leader."""
 _NEEDY_SIZE = 0.5
-_RETURN_ON_HELP = 3
+_RETURN_ON_HELP = 2
 """The supports that each one received entitles a power to."""
 _CREDITOR_REGARD = 0.3
 _LEAST_DEBT = 0.5
@@ -68,10 +68,15 @@ def goodwill(mind: Mind, other: str) -> float:
     settings, belief = mind.settings.desires, mind.beliefs[other]
     grudge = 1.0 if other == mind.leader else max(belief.betrayal, belief.defiance)
     if relationship(mind, other) is not Relationship.EQUITY and other != mind.leader:
-        own, theirs = (len(mind.turn.position.centres[p]) + 1 for p in (mind.power, other))
-        return settings.ally_regard * belief.trust * min(1.0, own / theirs)
+        return belief.trust * _care(mind, mind.power, other)
     enmity = min(-settings.sanction * grudge, settings.enemy_regard * (other in mind.ties.enemies))
     return enmity or _CREDITOR_REGARD * is_indebted(mind, other)
+
+
+def sympathy(mind: Mind, ally: str) -> float:
+    """The reverse of `goodwill`. An ally is taken to care as the agent would in its place."""
+    is_mutual = relationship(mind, ally) is not Relationship.EQUITY
+    return is_mutual * mind.beliefs[ally].trust * _care(mind, ally, mind.power)
 
 
 def regard(mind: Mind) -> dict[str, float]:
@@ -94,6 +99,14 @@ def criteria_weights(settings: DesireSettings, progress: float) -> Criteria:
     return Criteria(1.0, settings.confidence, settings.independence * max(0.0, 1 - progress))
 
 
+def _care(mind: Mind, power: str, ally: str) -> float:
+    """Allies share alike, so one that takes more than its part soon gets nothing."""
+    settings, centres = mind.settings.desires, mind.turn.position.centres
+    lead = max(0, len(centres[ally]) - len(centres[power]))
+    return settings.ally_regard * max(0.0, 1 - lead / settings.envy)
+
+
 def _is_overdrawn(mind: Mind, other: str) -> bool:
     belief = mind.beliefs[other]
-    return belief.help_given > mind.settings.desires.credit + _RETURN_ON_HELP * belief.help_received
+    taken = belief.help_given + belief.help_refused
+    return taken > mind.settings.desires.credit + _RETURN_ON_HELP * belief.help_received

@@ -139,6 +139,7 @@ class Mind:
             {other: self._faith_in(other) for other in self.beliefs},
             {other: self.beliefs[other].appetite for other in partners},
             self.settings.desires.confidence,
+            {ally: desires.sympathy(self, ally) for ally in self.ties.allies},
         )
 
     def _faith_in(self, other: str) -> float:
@@ -148,14 +149,13 @@ class Mind:
         return self.beliefs[other].trust * (1 - is_at_peace * warning)
 
     def _styles(self) -> dict[str, Style]:
-        """An ally is expected to care for the agent as the agent does for it."""
         position, unsearched = self.turn.position, self.settings.forecast.unsearched
         styles = {other: belief.style(unsearched) for other, belief in self.beliefs.items()}
         powers = position.board.powers
         worth = dict(zip(powers, centre_worth(position).tolist(), strict=True))
         styles[self.power] = Style(regard=tuple(self.regard.get(p, 0.0) for p in powers))
         for ally in self.ties.allies:
-            returned = desires.goodwill(self, ally) * min(1.0, worth[ally] / worth[self.power])
+            returned = desires.sympathy(self, ally) * min(1.0, worth[ally] / worth[self.power])
             regard = tuple(returned * (power == self.power) for power in powers)
             styles[ally] = styles[ally]._replace(regard=regard)
         return styles

@@ -86,6 +86,9 @@ class DesireSettings(Section):
     ally_regard: float = Field(
         default=0.7, ge=0, le=1, description="Centres that one of a trusted ally's is worth"
     )
+    envy: float = Field(
+        default=4.0, ge=1, le=100, description="Lead in centres at which an ally's count for nothing"
+    )
     enemy_regard: float = Field(
         default=-0.1,
         ge=-1,

@@ -16,8 +16,6 @@ from planner.plans import Constraints
 from planner.value import centre_worth
 from planner.worlds import condition
 
-_MOST_GOODWILL = 0.8
-
 
 class Appetite(NamedTuple):
     """A partner signs half of the deals that gain it `demand` centres."""
@@ -38,6 +36,8 @@ class Outlook:
     partners: Mapping[str, Appetite] = field(default_factory=dict)
     """The powers that plans may ask for help."""
     confidence_weight: float = 0.0
+    sympathy: Mapping[str, float] = field(default_factory=dict)
+    """The centres that one of the power's is believed to be worth to each of the others."""
 
     @cached_property
     def index(self) -> int:
@@ -57,15 +57,15 @@ class Outlook:
         return weights
 
     def goodwill(self, partner: str) -> float:
-        """The centres that one of the partner's is worth. It is taken to feel the same."""
+        """The centres that one of the partner's is worth."""
         index = self.forecast.table.position.board.powers.index(partner)
-        return min(_MOST_GOODWILL, max(0.0, float(self.weights[index] * self.centre_worth[index])))
+        return float(self.weights[index] * self.centre_worth[index])
 
     def weights_of(self, partner: str) -> Floats:
         """As `weights`, for the partner."""
         weights = np.zeros_like(self.weights)
         weights[self.forecast.table.position.board.powers.index(partner)] = 1
-        weights[self.index] = self.goodwill(partner)
+        weights[self.index] = self.sympathy.get(partner, 0.0)
         return weights / self.centre_worth
 
     @cached_property

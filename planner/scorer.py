@@ -22,8 +22,9 @@ class Scorer:
             shares = outlook.shares(sim, no_plan, outlook.worlds)[0]
             for name, appetite in outlook.partners.items():
                 index, trust = powers.index(name), outlook.trust.get(name, 1.0)
-                worth, goodwill = outlook.centre_worth[index], outlook.goodwill(name)
-                partners[index] = trust, *appetite, shares[index], worth, goodwill
+                feelings = outlook.goodwill(name), outlook.sympathy.get(name, 0.0)
+                worth = outlook.centre_worth[index]
+                partners[index] = trust, *appetite, shares[index], worth, *feelings
         self._judge = Judge(
             outlook.index,
             partners,

@@ -6,6 +6,7 @@ from gbdi_agent.beliefs import Belief
 from gbdi_agent.history import Utterance
 from gbdi_agent.information import bits
 from gbdi_agent.interpreter.events import State
+from gbdi_agent.legitimacy import helps
 from gbdi_agent.ties import pact_of
 from negotiation.messages import Act, Claim, Message, Pressure, Reason, Topic, orders_in
 from negotiation.protocol import Effect
@@ -64,6 +65,15 @@ def answers_show_warmth(state: State, said: Utterance, other: str, belief: Belie
     return replace(belief, warmth=tuple(warmth))
 
 
+def refusal_withholds_help(state: State, said: Utterance, other: str, belief: Belief) -> Belief:
+    message, mind = said.message, state.mind
+    is_grudged = said.effect is Effect.REJECTED and message.point in (None, Reason.COSTLY)
+    if not (is_grudged and other in mind.ties.allies and _own_proposal(state, said, other)):
+        return belief
+    asked = helps(mind, message.deal, other, mind.power)
+    return replace(belief, help_refused=belief.help_refused + asked)
+
+
 def refusal_defies_a_threat(state: State, said: Utterance, other: str, belief: Belief) -> Belief:
     proposal = _own_proposal(state, said, other)
     was_threat = proposal is not None and proposal.message.point is Pressure.THREAT
@@ -104,6 +114,7 @@ RULES = (
     silence_shows_deafness,
     answers_show_demand,
     answers_show_warmth,
+    refusal_withholds_help,
     refusal_defies_a_threat,
     talk_reveals_orders,
 )

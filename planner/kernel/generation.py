@@ -27,7 +27,8 @@ PARTNER = record(
     spread=np.float32,
     baseline=np.float32,  # its share with no deal
     centre_worth=np.float32,
-    goodwill=np.float32,  # what each of the two makes of a centre that the other gains
+    goodwill=np.float32,  # what the planning power makes of a centre that the partner gains
+    sympathy=np.float32,  # and the reverse
 )
 
 
@@ -127,7 +128,7 @@ def _score_joint(sim: Simulator, plan: Genes, race: Race, judge: Judge, score: R
             partner = judge.partners[power]
             own = (race.shares[power] - partner.baseline) / partner.centre_worth
             # `gain` includes goodwill towards the partner, which must not be counted twice.
-            its_gain = (1 - partner.goodwill**2) * own + partner.goodwill * gain
+            its_gain = own + partner.sympathy * (gain - partner.goodwill * own)
             signs = acceptance(float(its_gain), float(partner.demand), float(partner.spread))
             unasked = _given_unasked(scene, plan, race.worlds, power)
             score.confidence *= execution_belief(unasked, signs, float(partner.trust))
