@@ -14,7 +14,8 @@ from gbdi_agent.mind import Mind, Plans
 from gbdi_agent.prospects import Prospects
 from gbdi_agent.testimony import is_accusation
 from negotiation.dialect import Term
-from negotiation.messages import Act, Alliance, Claim, Deal, Message, Topic, orders_in, predicates
+from negotiation.messages import Act, Claim, Deal, Message, Topic, orders_in, predicates
+from negotiation.predicates import Alliance
 from planner.prior import is_attack
 
 _Remark: TypeAlias = tuple[Act, str, Claim]

@@ -13,20 +13,17 @@ from negotiation.dialect import terms_of
 from negotiation.meaning import Agreement
 from negotiation.messages import (
     Agree,
-    Alliance,
     Claim,
     Deal,
-    Dmz,
     Message,
-    Peace,
     Point,
-    Predicate,
     Pressure,
     Reason,
     Topic,
     orders_in,
 )
 from negotiation.messages import predicates as predicates_of
+from negotiation.predicates import Alliance, Dmz, Peace, Predicate
 from negotiation.splitting import exchange
 from planner.orders import Action
 from planner.prior import is_attack
@@ -151,7 +148,7 @@ def _peace_with(mind: Mind, prospects: Prospects, partner: str) -> Peace | None:
     ).truces:
         return None
     return Peace(
-        (mind.power, partner), reduce(lambda p, _: p.next_movement, range(HORIZON - 1), phase)
+        (mind.power, partner), until=reduce(lambda p, _: p.next_movement, range(HORIZON - 1), phase)
     )
 
 
@@ -165,7 +162,7 @@ def _zone_with(mind: Mind, prospects: Prospects, partner: str) -> Dmz | None:
     agreed = {province for power, province in mind.ties.zones if power == partner}
     between = (own & theirs) - {*position.occupants, *position.board.centres, *agreed}
     until = position.phase._replace(season=1)
-    return Dmz((mind.power, partner), tuple(between), until) if between else None
+    return Dmz((mind.power, partner), tuple(between), until=until) if between else None
 
 
 _TERMS = {Pact.ALLIANCE: _alliance_with, Pact.PEACE: _peace_with, Pact.ZONE: _zone_with}

@@ -12,7 +12,8 @@ from gbdi_agent.prospects import Prospects
 from gbdi_agent.ties import Pact, pact_of
 from negotiation import meaning
 from negotiation.meaning import Agreement
-from negotiation.messages import Names, Point, Reason
+from negotiation.messages import Point, Reason
+from negotiation.predicates import Names
 from planner.orders import Order
 from planner.outlook import Outlook
 from planner.plans import Constraints

@@ -5,9 +5,11 @@ A host hands a player `Turn`s and press through a driver, and receives the seat'
 
 from __future__ import annotations
 
+import random
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 from gbdi_agent.trace import Grounds, Thought
@@ -117,6 +119,11 @@ class Seat:
     """Whether the host has a use for notes."""
     turn: Turn = field(init=False)
     """The latest turn; the driver sets it."""
+
+    @cached_property
+    def rng(self) -> random.Random:
+        """For a player that needs only one stream of random numbers."""
+        return random.Random(self.seed)
 
     def submit(self, orders: Iterable[str | Order], phase: Phase | None = None) -> None:
         """Replace the seat's orders. Naming their phase has them dropped if it has ended."""

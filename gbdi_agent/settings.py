@@ -87,7 +87,10 @@ class DesireSettings(Section):
         default=0.7, ge=0, le=1, description="Centres that one of a trusted ally's is worth"
     )
     envy: float = Field(
-        default=4.0, ge=1, le=100, description="Lead in centres at which an ally's count for nothing"
+        default=4.0,
+        ge=1,
+        le=100,
+        description="An ally's lead, in centres, at which its gains no longer count",
     )
     enemy_regard: float = Field(
         default=-0.1,

@@ -8,7 +8,8 @@ from itertools import product
 from typing import NamedTuple
 
 from negotiation.meaning import Agreement
-from negotiation.messages import Alliance, Deal, Dmz, Do, Peace, Predicate, affirmed, predicates
+from negotiation.messages import Deal, affirmed, predicates
+from negotiation.predicates import Alliance, Dmz, Peace, Predicate
 from planner.orders import Phase
 
 
@@ -52,12 +53,13 @@ def ties_of(power: str, agreements: Sequence[Agreement], phase: Phase) -> Ties:
 def pact_of(deal: Deal) -> Pact | None:
     """The strongest kind of lasting term in a deal."""
     kinds = {Alliance: Pact.ALLIANCE, Peace: Pact.PEACE, Dmz: Pact.ZONE}
-    return min((kinds[type(term)] for term in predicates(deal)), default=None)
+    # Like a zone, any other predicate is valued by what it forbids in this phase.
+    return min((kinds.get(type(term), Pact.ZONE) for term in predicates(deal)), default=None)
 
 
 def _terms(agreements: Sequence[Agreement], phase: Phase) -> Iterator[tuple[str, Predicate, bool]]:
     for agreement in agreements:
         for clause in agreement.deal:
             for term, holds in affirmed(clause.formula):
-                if not isinstance(term, Do) and agreement.binds(term, phase):
+                if isinstance(term, Peace | Alliance | Dmz) and agreement.binds(term, phase):
                     yield from ((p, term, holds) for p in clause.bound if p in term.powers)

@@ -15,7 +15,7 @@ import numpy as np
 from gbdi_agent.information import Distribution, decayed, on_hearsay
 from gbdi_agent.settings import BeliefSettings
 from negotiation.meaning import Agreement
-from negotiation.messages import Dmz, Do, atoms
+from negotiation.messages import Do, atoms
 from planner.orders import Phase
 
 
@@ -100,7 +100,7 @@ def kind_of(agreement: Agreement, phase: Phase) -> Kind:
     """The kind of the most specific commitment that a deal makes for a phase."""
     terms = [t for c in agreement.deal for t in atoms(c.formula) if agreement.binds(t, phase)]
     kinds = (
-        Kind.ORDER if isinstance(term, Do) else Kind.ZONE if isinstance(term, Dmz) else Kind.PEACE
+        Kind.ORDER if isinstance(term, Do) else Kind.PEACE if term.lasts_until_notice else Kind.ZONE
         for term in terms
     )
     return min(kinds, default=Kind.PEACE)

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from negotiation.messages import Act, Claim, Message, Names, Pressure, Reason, Topic
+from negotiation.messages import Act, Claim, Message, Pressure, Reason, Topic
+from negotiation.predicates import Names
 from planner.board import Board
 from planner.errors import InputError
 

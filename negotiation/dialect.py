@@ -9,7 +9,8 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from negotiation import l1
-from negotiation.messages import Act, And, Deal, Do, Formula, Message, Names, Not
+from negotiation.messages import Act, And, Deal, Do, Formula, Message, Not
+from negotiation.predicates import Names
 from negotiation.protocol import Talks
 from planner.errors import InputError
 from planner.orders import Action
@@ -21,6 +22,8 @@ class Term(StrEnum):
     PEACE = "peace"
     ALLIANCE = "alliance"
     DMZ = "dmz"
+    OTHER = "other"
+    """Any other predicate."""
     DO = "do"
     CONVOY = "convoy"
     AND = "and"
@@ -40,7 +43,7 @@ def terms_of(deal: Deal) -> frozenset[Term]:
 
 
 def _terms(formula: Formula) -> Iterator[Term]:
-    yield Term(type(formula).__name__.lower())
+    yield Term.__members__.get(type(formula).__name__.upper(), Term.OTHER)
     match formula:
         case And(parts):
             for part in parts:

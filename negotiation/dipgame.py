@@ -12,21 +12,8 @@ from lark.exceptions import VisitError
 from negotiation.daide.spelling import spelling_of
 from negotiation.dialect import L1, L1_TERMS, DialectError, Letter, Reading, Term, conjuncts
 from negotiation.l1 import MAX_DEPTH, MAX_LENGTH
-from negotiation.messages import (
-    Act,
-    Agree,
-    Alliance,
-    And,
-    Commit,
-    Deal,
-    Dmz,
-    Do,
-    Formula,
-    Message,
-    Names,
-    Not,
-    Peace,
-)
+from negotiation.messages import Act, Agree, And, Commit, Deal, Do, Formula, Message, Not
+from negotiation.predicates import Alliance, Dmz, Names, Peace
 from negotiation.protocol import Talks
 from planner.orders import Action, Order
 from planner.position import Position
@@ -37,7 +24,7 @@ _GROUNDS = {coast: ground for ground, coast in _COASTS.items()}
 
 class DipGame(L1):
     name = "DipGame"
-    terms = L1_TERMS - {Term.CONVOY}
+    terms = L1_TERMS - {Term.CONVOY, Term.OTHER}
 
     def read(self, letter: Letter, talks: Talks) -> Reading:
         message = parse(letter.text, talks.position)
@@ -111,14 +98,14 @@ class _Writer:
                 return f"not({self._offer(part)})"
             case Do(_, order):
                 return f"do({self._order(order)})"
-            case Peace(powers, None):
+            case Peace(powers, until=None):
                 return f"peace({_names(powers)})"
-            case Alliance(powers, against, None):
+            case Alliance(powers, against, until=None):
                 return f"alliance({_names(powers)}, {_names(against)})"
-            case Dmz(powers, provinces, None):
+            case Dmz(powers, provinces, until=None):
                 places = tuple(str(self._spelling.write_place(name)) for name in provinces)
                 return f"demilitarised({_names(powers)}, {_names(places)})"
-        raise DialectError("DipGame's L1 has no dates")
+        raise DialectError("DipGame's L1 has no dates, and no other predicates")
 
     def _order(self, order: Order) -> str:
         if order.via or order.action is Action.CONVOY:

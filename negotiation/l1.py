@@ -5,30 +5,29 @@ from __future__ import annotations
 from contextlib import suppress
 from functools import cache
 from itertools import accumulate
+from pathlib import Path
 from typing import Any
 
 from lark import Lark, Token, Transformer, Tree, UnexpectedInput, UnexpectedToken, v_args
+from lark.exceptions import VisitError
 
 from negotiation.messages import (
     Act,
     Agree,
-    Alliance,
     And,
     Claim,
     Commit,
     Deal,
-    Dmz,
     Do,
     Formula,
     Message,
-    Names,
     Not,
-    Peace,
     Point,
     Pressure,
     Reason,
     Topic,
 )
+from negotiation.predicates import PREDICATES, Names, Predicate
 from planner.errors import InputError, OrderError
 from planner.orders import Action, Order, Phase
 from planner.position import Position
@@ -51,7 +50,7 @@ def parse(text: str, position: Position) -> Message:
     if len(text) > MAX_LENGTH:
         raise L1Error(f"text passes the limit of {MAX_LENGTH} characters", MAX_LENGTH)
     try:
-        tree = _parser().parse(text)
+        tree = _parser(*PREDICATES).parse(text)
     except UnexpectedInput as error:
         raise _explain(error, text) from None
     levels = [[tree]]
@@ -60,7 +59,10 @@ def parse(text: str, position: Position) -> Message:
         if len(levels) > MAX_DEPTH:
             depths = list(accumulate((c == "(") - (c == ")") for c in text))
             raise L1Error(f"nesting passes the limit of {MAX_DEPTH}", depths.index(max(depths)))
-    message: Message = _Builder(position).transform(tree)
+    try:
+        message: Message = _Builder(position).transform(tree)
+    except VisitError as error:
+        raise error.orig_exc from None
     return message
 
 
@@ -74,9 +76,9 @@ def render(message: Message) -> str:
 
 def render_deal(deal: Deal) -> str:
     return " ".join(
-        f"Commit({clause.debtor}, {_names(clause.creditors)}, {_formula(clause.formula)})"
+        f"Commit({clause.debtor}, {_names(clause.creditors)}, {render_formula(clause.formula)})"
         if isinstance(clause, Commit)
-        else f"Agree({_names(clause.parties)}, {_formula(clause.formula)})"
+        else f"Agree({_names(clause.parties)}, {render_formula(clause.formula)})"
         for clause in deal
     )
 
@@ -92,7 +94,7 @@ def _names(names: Names) -> str:
     return f"[{', '.join(names)}]"
 
 
-def _formula(formula: Formula) -> str:
+def render_formula(formula: Formula) -> str:
     match formula:
         case And(parts):
             return " and ".join(map(_term, parts))
@@ -100,18 +102,20 @@ def _formula(formula: Formula) -> str:
             return f"not {_term(part)}"
         case Do(power, order):
             return f"Do({power}, {order})"
-    *lists, until = vars(formula).values()
-    arguments = [*map(_names, lists), *([f"until {until}"] if until else [])]
-    return f"{type(formula).__name__.lower()}({', '.join(arguments)})"
+    arguments = [_names(getattr(formula, name)) for name in formula.parameters()]
+    end = f", until {formula.until}" if formula.until else ""
+    return f"{formula.word}({', '.join(arguments)}{end})"
 
 
 def _term(formula: Formula) -> str:
-    return f"({_formula(formula)})" if isinstance(formula, And) else _formula(formula)
+    return f"({render_formula(formula)})" if isinstance(formula, And) else render_formula(formula)
 
 
 @cache
-def _parser() -> Lark:
-    return Lark.open("l1.lark", rel_to=__file__, parser="lalr")
+def _parser(*predicates: str) -> Lark:
+    grammar = Path(__file__).with_suffix(".lark").read_text("utf-8")
+    words = " | ".join(f'"{word}"i' for word in predicates)
+    return Lark(f"{grammar}\nPREDICATE: {words}", parser="lalr")
 
 
 _DESCRIPTIONS = {
@@ -120,6 +124,7 @@ _DESCRIPTIONS = {
     "TOPIC": ", ".join(Topic),
     "REASON": ", ".join(Reason),
     "PRESSURE": ", ".join(Pressure),
+    "PREDICATE": ", ".join(PREDICATES),
     "NAME": "a name",
     "PLACE": "a province",
     "PHASE": "a movement phase",
@@ -133,7 +138,8 @@ def _explain(error: UnexpectedInput, text: str) -> L1Error:
     at_end = isinstance(error, UnexpectedToken) and error.token.type == "$END"
     offset = len(text) if at_end else error.pos_in_stream or 0
     wanted = getattr(error, "accepts", None) or getattr(error, "allowed", ())
-    names = [_DESCRIPTIONS.get(t) or repr(_parser().get_terminal(t).pattern.value) for t in wanted]
+    terminal = _parser(*PREDICATES).get_terminal
+    names = [_DESCRIPTIONS.get(name) or repr(terminal(name).pattern.value) for name in wanted]
     found = repr(text[offset : offset + 12]) if text[offset:] else "the end"
     return L1Error(f"expected {' or '.join(sorted(names))} but found {found}", offset)
 
@@ -147,7 +153,7 @@ class _Builder(Transformer[Token, Any]):
         self._position = position
 
     def __default_token__(self, token: Token) -> str:
-        return token.upper()
+        return token if token.type == "PREDICATE" else token.upper()
 
     def message(
         self, act: str, sender: str, recipients: Names, deal: Deal, point: Point | None
@@ -177,13 +183,15 @@ class _Builder(Transformer[Token, Any]):
 
     deal = names
     commit, agree, negation = Commit, Agree, Not
-    peace, alliance, dmz = Peace, Alliance, Dmz
 
     def conjunction(self, *parts: Formula) -> And:
         return And(parts)
 
-    def until(self, phase: str) -> Phase:
-        return Phase.parse(phase)
+    def predicate(self, word: Token, *arguments: Any) -> Predicate:
+        kind, (*lists, until) = PREDICATES[word.lower()], arguments
+        if len(lists) != len(wanted := kind.parameters()):
+            raise L1Error(f"{kind.word} takes {' and '.join(wanted)}", word.start_pos or 0)
+        return kind(*lists, until=until and Phase.parse(until))
 
     def do(self, power: str, order: Order) -> Do:
         # An impossible order stays as written, for the governor to refuse.

@@ -12,9 +12,9 @@ from itertools import product
 from math import prod
 from typing import NamedTuple
 
-from negotiation.messages import Alliance, And, Deal, Dmz, Do, Formula, Names, Not, Predicate
+from negotiation.messages import And, Deal, Do, Formula, Not
 from negotiation.messages import predicates as predicates_of
-from planner.board import province_of
+from negotiation.predicates import Names, Predicate
 from planner.errors import InputError
 from planner.orders import Action, Order, Phase
 from planner.plans import Constraints
@@ -36,7 +36,7 @@ class Agreement:
     def binds(self, atom: Do | Predicate, phase: Phase) -> bool:
         if isinstance(atom, Do):
             return phase == self.signed
-        last = atom.until or (self.signed if isinstance(atom, Dmz) else self.notice)
+        last = atom.until or (self.notice if atom.lasts_until_notice else self.signed)
         return last is None or phase.movement <= last
 
     def lasts_into(self, phase: Phase) -> bool:
@@ -45,7 +45,7 @@ class Agreement:
     @property
     def is_open_ended(self) -> bool:
         """Some term lasts until notice, and none has been given."""
-        lasting = (p for p in predicates_of(self.deal) if not isinstance(p, Dmz))
+        lasting = (p for p in predicates_of(self.deal) if p.lasts_until_notice)
         return self.notice is None and any(predicate.until is None for predicate in lasting)
 
 
@@ -173,18 +173,5 @@ def _any_of(parts: list[list[Duty]]) -> list[Duty]:
 def _bans(predicate: Predicate, power: str, position: Position) -> Iterator[Demand]:
     if power in predicate.powers:
         for order in position.legal_orders[power]:
-            if _violates(predicate, power, order, position):
+            if predicate.forbids(power, order, position):
                 yield Demand(power, order, wanted=False, general=True)
-
-
-def _violates(predicate: Predicate, power: str, order: Order, position: Position) -> bool:
-    if isinstance(predicate, Dmz):
-        return order.enters in predicate.provinces
-    helped = position.unit_owners.get(order.target)
-    if isinstance(predicate, Alliance) and helped in predicate.against:
-        return True
-    return position.phase.is_movement and any(
-        order.enters in (*position.centres[friend], *map(province_of, position.units[friend]))
-        for friend in predicate.powers
-        if friend not in (power, helped)
-    )

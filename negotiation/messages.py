@@ -6,48 +6,18 @@ Every dialect is a codec to and from it.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import TypeAlias
 
+from negotiation.predicates import Names, Predicate, WithNames
 from planner.orders import Order, Phase
-
-Names: TypeAlias = tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class _Node:
-    def __post_init__(self) -> None:
-        # Lists of names are sets, kept sorted so that equal deals compare and print alike.
-        for field in fields(self):
-            if field.type == "Names":
-                object.__setattr__(self, field.name, tuple(sorted(set(getattr(self, field.name)))))
 
 
 @dataclass(frozen=True)
 class Do:
     power: str
     order: Order
-
-
-@dataclass(frozen=True)
-class Peace(_Node):
-    powers: Names
-    until: Phase | None = None
-
-
-@dataclass(frozen=True)
-class Alliance(_Node):
-    powers: Names
-    against: Names
-    until: Phase | None = None
-
-
-@dataclass(frozen=True)
-class Dmz(_Node):
-    powers: Names
-    provinces: Names
-    until: Phase | None = None
 
 
 @dataclass(frozen=True)
@@ -60,12 +30,11 @@ class Not:
     part: Formula
 
 
-Predicate: TypeAlias = Peace | Alliance | Dmz
 Formula: TypeAlias = Do | Predicate | And | Not
 
 
 @dataclass(frozen=True)
-class Commit(_Node):
+class Commit(WithNames):
     debtor: str
     creditors: Names
     formula: Formula
@@ -80,7 +49,7 @@ class Commit(_Node):
 
 
 @dataclass(frozen=True)
-class Agree(_Node):
+class Agree(WithNames):
     parties: Names
     formula: Formula
 
@@ -158,7 +127,7 @@ Point: TypeAlias = Claim | Reason | Pressure
 
 
 @dataclass(frozen=True)
-class Message(_Node):
+class Message(WithNames):
     act: Act
     sender: str
     recipients: Names

@@ -17,7 +17,8 @@ from typing import NamedTuple
 from negotiation import meaning
 from negotiation.argument import Stores
 from negotiation.meaning import Agreement, Verdict
-from negotiation.messages import Act, Alliance, Deal, Dmz, Do, Message, Names, Predicate, atoms
+from negotiation.messages import Act, Deal, Do, Message, atoms
+from negotiation.predicates import Names, Predicate
 from planner.errors import InputError
 from planner.orders import Order
 from planner.position import Position
@@ -303,12 +304,5 @@ def _check_predicate(predicate: Predicate, parties: Names, position: Position) -
         raise ProtocolError(f"the deal commits {outsiders[0]}, which is a third power")
     if predicate.until and predicate.until < position.phase:
         raise ProtocolError(f"{predicate.until} has passed")
-    if isinstance(predicate, Dmz):
-        if unknown := sorted(set(predicate.provinces) - set(position.board.provinces)):
-            raise ProtocolError(f"{unknown[0]} is not a province")
-    elif len(predicate.powers) < 2:
-        raise ProtocolError("a peace or an alliance needs two powers")
-    if isinstance(predicate, Alliance):
-        others = set(position.board.powers) - set(parties)
-        if wrong := sorted(set(predicate.against) - others):
-            raise ProtocolError(f"the alliance cannot be against {wrong[0]}")
+    if fault := next(predicate.faults(parties, position), None):
+        raise ProtocolError(fault)

@@ -103,6 +103,8 @@ def map_names() -> list[str]:
 @cache
 def load_board(name: str) -> Board:
     """The board of an engine map or a `.map` file. After this, `Game(map_name=name)` works too."""
+    if not name.lower().endswith(".map") and name != name.strip().lower():
+        return load_board(name.strip().lower())
     if name in MAP_CACHE or name in CONVOYS_PATH_CACHE:
         return Board(Map(name))
     path = Path(name) if name.lower().endswith(".map") else _ENGINE_MAPS / f"{name}.map"

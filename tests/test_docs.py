@@ -4,6 +4,8 @@ import json
 import pkgutil
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -36,6 +38,39 @@ def test_examples_run(page, tmp_path, monkeypatch):
             report = json.loads(result.stdout)
             assert report["incidents"] == []
             assert "dove" not in text or report["powers"]["ITALY"]["deals"] == 1
+
+
+def extension(number, folder, more=""):
+    """In a process of its own, because it registers itself for good."""
+    program = blocks("extending.md")[number][1] + more
+    command = [sys.executable, "-c", program]
+    return subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def test_the_added_player_plays(tmp_path):
+    report = json.loads(extension(0, tmp_path))
+    assert (report["powers"]["ITALY"]["player"], report["incidents"]) == ("drifter", [])
+
+
+def test_the_added_engine_seats_the_agent(tmp_path):
+    (seat,) = json.loads(extension(1, tmp_path))["seats"]
+    assert seat["centres"]["FRANCE"] > 3
+    assert seat["incidents"] == []
+
+
+def test_the_agent_plans_within_the_added_predicate_and_weighs_another(tmp_path):
+    more = f"""
+import sys
+sys.path.insert(0, {str(ROOT)!r})
+from tests.agent.table import Table
+table = Table(Game(), "AUSTRIA", {{"negotiation.least_gain": 0.0}}).run()
+table.sign("FRANCE", "boycott([AUSTRIA, FRANCE], ITALY, until F1901M)").run()
+print(*table.agent.blackboard.plans.outlook.constraints.forbidden, sep="\\n")
+print(table.answer_to("GERMANY", "boycott([AUSTRIA, GERMANY], RUSSIA)").act)
+"""
+    *forbidden, answer = extension(2, tmp_path, more).splitlines()
+    assert "F TRI S A VEN" in forbidden
+    assert answer in ("accept", "reject")
 
 
 @pytest.mark.parametrize("example", [0, 1])

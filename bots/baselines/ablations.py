@@ -1,6 +1,5 @@
 """The agent with its genetic search replaced, to measure what that search is worth."""
 
-import random
 from abc import ABC, abstractmethod
 
 import numpy as np
@@ -22,7 +21,6 @@ class _Ablated(Agent, ABC):
 
     def __init__(self, seat: Seat) -> None:
         super().__init__(seat, SILENT)
-        self._rng = random.Random(seat.seed)
 
     def activities(self) -> tuple[Activity]:
         return (
@@ -33,7 +31,7 @@ class _Ablated(Agent, ABC):
         super().observe(turn)
         position, mind = turn.position, self.blackboard.mind
         if position.phase.is_movement and position.units[mind.power]:
-            forecaster = mind.forecaster(work_of(self.seat.effort), self._rng.getrandbits(63))
+            forecaster = mind.forecaster(work_of(self.seat.effort), self.seat.rng.getrandbits(63))
             genes = self._choose(forecaster)[position.table.units_of(mind.power)]
             self.seat.submit(position.table.decode(genes))
 
@@ -55,7 +53,7 @@ class ClimbingPlayer(_Ablated):
         forecast, power = forecaster.finish().forecast(), self.seat.power
         outlook, units = Outlook(forecast, power), forecast.table.units_of(power)
         plan = forecast.table.encode(forecast.table.decode(forecaster.latest[units]))
-        dice = new_dice(self._rng.getrandbits(63))
+        dice = new_dice(self.seat.rng.getrandbits(63))
         scope = Scope(outlook.index, outlook.allowed, forecast.odds, dice)
         race, work = Race.of(forecast.worlds, outlook.weights), work_of(self.seat.effort)
         trial, left = np.empty_like(plan), work - forecaster.outcomes

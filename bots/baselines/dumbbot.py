@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bots.baselines.greedy import choose_compatible, node_after
-from gbdi_agent.seat import Player, Seat, Turn
+from gbdi_agent.seat import Player, Turn
 from planner.board import Board, province_of
 from planner.orders import Action, Order
 from planner.position import Position
@@ -41,23 +41,19 @@ _GAP_AVERSION = 5
 
 
 class DumbBot(Player):
-    def __init__(self, seat: Seat) -> None:
-        super().__init__(seat)
-        self._rng = random.Random(seat.seed)
-
     def observe(self, turn: Turn) -> None:
         position, power = turn.position, self.seat.power
         if not position.legal_orders[power]:
             return
         survey = Survey(position, power)
         if position.phase.is_movement:
-            self.seat.submit(_Moves(position, power, survey, self._rng).choose())
+            self.seat.submit(_Moves(position, power, survey, self.seat.rng).choose())
             return
         worst_first = position.phase.is_adjustment and position.surplus(power) < 0
 
         def pick(options: list[Order]) -> Order:
             nodes = {node_after(order): order for order in options}
-            return nodes[_draw(nodes, survey.values, self._rng, worst_first)]
+            return nodes[_draw(nodes, survey.values, self.seat.rng, worst_first)]
 
         self.seat.submit(choose_compatible(position, power, pick))
 

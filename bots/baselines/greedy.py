@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import random
 from collections import defaultdict
 from collections.abc import Callable
 
-from gbdi_agent.seat import Player, Seat, Turn
+from gbdi_agent.seat import Player, Turn
 from planner.board import province_of
 from planner.orders import Action, Order
 from planner.position import Position
@@ -15,10 +14,6 @@ from planner.position import Position
 class GreedyPlayer(Player):
     """Of two units that want an enemy's place, the second supports the first. It never convoys."""
 
-    def __init__(self, seat: Seat) -> None:
-        super().__init__(seat)
-        self._rng = random.Random(seat.seed)
-
     def observe(self, turn: Turn) -> None:
         position, power = turn.position, self.seat.power
         if not position.legal_orders[power]:
@@ -26,7 +21,7 @@ class GreedyPlayer(Player):
         distances = _distances_to_prizes(position, power)
 
         def distance(order: Order) -> float:
-            tie_break = self._rng.random()
+            tie_break = self.seat.rng.random()
             return distances.get(node_after(order), len(position.board.nodes)) + tie_break
 
         if position.phase.is_movement:

@@ -1,9 +1,7 @@
 """Players that do not think."""
 
-import random
-
 from gbdi_agent.agent import safe_orders
-from gbdi_agent.seat import Player, Seat, Turn
+from gbdi_agent.seat import Player, Turn
 from planner.orders import Order
 
 
@@ -17,16 +15,12 @@ class HoldPlayer(Player):
 class RandomPlayer(Player):
     """Gives each unit, or each adjustment, a legal order drawn uniformly."""
 
-    def __init__(self, seat: Seat) -> None:
-        super().__init__(seat)
-        self._rng = random.Random(seat.seed)
-
     def observe(self, turn: Turn) -> None:
         position, power = turn.position, self.seat.power
         options: dict[str, list[Order]] = {}
         for order in position.legal_orders[power]:
             options.setdefault(order.province, []).append(order)
-        orders = [self._rng.choice(own) for own in options.values()]
+        orders = [self.seat.rng.choice(own) for own in options.values()]
         if position.phase.is_adjustment:
-            orders = self._rng.sample(orders, min(len(orders), abs(position.surplus(power))))
+            orders = self.seat.rng.sample(orders, min(len(orders), abs(position.surplus(power))))
         self.seat.submit(orders)

@@ -81,7 +81,7 @@ def play(
         first_year = past.talks.position.phase.year if past else board.first_year
         last_year, seated = first_year + DEFAULT_YEARS - 1, {}
         if past:
-            if is_given(context, "map_name") and map_name != board.name:
+            if is_given(context, "map_name") and load_board(map_name).name != board.name:
                 raise InputError(f"{source} was played on {board.name}, not on {map_name}")
             seats = seats if is_given(context, "seats") else ""
             seated, notes = _built_in_players(past.game), past.game.gbdi

@@ -56,16 +56,11 @@ class Directory:
         url = _split(address)
         if self.nego and url.scheme != "daide":
             raise InputError("--nego goes with a daide:// address")
-        match url.scheme:
-            case "daide":
-                return [self._daide(url)]
-            case "ws" | "wss":
-                return self._websocket(url)
-            case "http" | "https":
-                return self._webdiplomacy(url)
-        raise InputError("an address starts with ws://, wss://, daide://, http:// or https://")
+        if url.scheme not in SCHEMES:
+            raise InputError(f"an address starts with {'://, '.join(SCHEMES)}://")
+        return SCHEMES[url.scheme](self, url)
 
-    def _daide(self, url: SplitResult) -> Venue:
+    def _daide(self, url: SplitResult) -> list[Venue]:
         if self.games:
             raise InputError("a DAIDE port has one game, so --game does not go with it")
         if self.english:
@@ -81,7 +76,7 @@ class Directory:
             if not nego.port:
                 raise InputError("--nego takes HOST:PORT")
             make = partial(DipGameEngine, nego=Endpoint(nego.hostname or "", nego.port))
-        return Venue(f"daide://{server}", partial(make, server, passcode=code))
+        return [Venue(f"daide://{server}", partial(make, server, passcode=code))]
 
     def _websocket(self, url: SplitResult) -> list[Venue]:
         server = f"{url.scheme}://{url.netloc}{url.path.rstrip('/')}"
@@ -128,6 +123,16 @@ class Directory:
         if not value:
             raise InputError(f"{name} missing: set {variable}, or run in a terminal to be asked")
         return value
+
+
+SCHEMES: dict[str, Callable[[Directory, SplitResult], list[Venue]]] = {
+    "ws": Directory._websocket,
+    "wss": Directory._websocket,
+    "daide": Directory._daide,
+    "http": Directory._webdiplomacy,
+    "https": Directory._webdiplomacy,
+}
+"""How each kind of address leads to its games."""
 
 
 def _split(address: str) -> SplitResult:

@@ -16,7 +16,7 @@ from bots.engines.engine import LostError, Press, Stage, pauses
 from bots.engines.sockets import Endpoint, open_stream, reaching
 from negotiation.dialect import Letter
 from negotiation.dipgame import DipGame
-from negotiation.messages import Names
+from negotiation.predicates import Names
 from planner.legal import Routes
 from planner.orders import Phase
 from planner.position import Position

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from negotiation.dialect import Dialect, Letter
-from negotiation.messages import Names
+from negotiation.predicates import Names
 from planner.board import Board
 from planner.errors import InputError
 from planner.orders import Order, Phase

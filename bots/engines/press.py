@@ -11,7 +11,8 @@ from gbdi_agent.seat import Fluency
 from negotiation.dialect import L1, Dialect, DialectError, Letter, Reading, Term
 from negotiation.english import English
 from negotiation.meaning import Agreement
-from negotiation.messages import Act, Deal, Message, Names
+from negotiation.messages import Act, Deal, Message
+from negotiation.predicates import Names
 from negotiation.protocol import MAX_MESSAGES, Talks
 
 MAX_COURTESIES = 20

@@ -22,7 +22,7 @@ from gbdi_agent.seat import Echo, Fault, Noted, Output, Said, Seat, Trouble, Tur
 from negotiation import meaning
 from negotiation.dialect import DialectError, Letter
 from negotiation.meaning import Agreement
-from negotiation.messages import Act, Dmz, Message, predicates
+from negotiation.messages import Act, Message, predicates
 from negotiation.protocol import MAX_MESSAGES, Effect, ProtocolError, Talks
 from planner.errors import InputError
 from planner.orders import Phase
@@ -347,4 +347,4 @@ _BINDING = Act.PROPOSE, Act.ACCEPT
 
 
 def _has_dated_term(agreement: Agreement) -> bool:
-    return any(term.until or isinstance(term, Dmz) for term in predicates(agreement.deal))
+    return any(term.until or not term.lasts_until_notice for term in predicates(agreement.deal))

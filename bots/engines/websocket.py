@@ -32,7 +32,7 @@ from bots.engines.sockets import Listener, reaching
 from bots.lineup import find_power
 from negotiation.daide.press import Daide
 from negotiation.dialect import Dialect, Letter
-from negotiation.messages import Names
+from negotiation.predicates import Names
 from planner.board import load_board, map_names
 from planner.errors import MapError
 from planner.orders import Phase

@@ -15,7 +15,8 @@ from negotiation import meaning
 from negotiation.dialect import L1, Letter
 from negotiation.english import English, describe_deal, replies, sentence
 from negotiation.meaning import Verdict
-from negotiation.messages import Act, Deal, Message, Names, Reason
+from negotiation.messages import Act, Deal, Message, Reason
+from negotiation.predicates import Names
 from negotiation.protocol import MAX_MESSAGES, Effect, ProtocolError, Talks
 from planner.errors import InputError
 

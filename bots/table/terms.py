@@ -11,19 +11,8 @@ from pydantic import BaseModel, Field
 from bots.table.limits import MAX_TERMS
 from negotiation import l1
 from negotiation.dialect import conjuncts
-from negotiation.messages import (
-    Agree,
-    Alliance,
-    Commit,
-    Deal,
-    Dmz,
-    Do,
-    Formula,
-    Names,
-    Not,
-    Peace,
-    all_of,
-)
+from negotiation.messages import Agree, Commit, Deal, Do, Formula, Not, all_of
+from negotiation.predicates import Alliance, Dmz, Names, Peace
 from planner.errors import InputError
 from planner.orders import Phase
 from planner.position import Position
@@ -75,12 +64,12 @@ def _formula(term: Term, parties: Names, position: Position) -> Formula:
         return do if term.kind == "order" else Not(do)
     until = Phase.parse(term.until).movement if term.until else None
     if term.kind == "peace":
-        return Peace(parties, until)
+        return Peace(parties, until=until)
     if not term.names:
         raise InputError("a zone needs a province, and an alliance needs an enemy")
     if term.kind == "zone":
-        return Dmz(tuple(term.powers), tuple(term.names), until)
-    return Alliance(parties, tuple(term.names), until)
+        return Dmz(tuple(term.powers), tuple(term.names), until=until)
+    return Alliance(parties, tuple(term.names), until=until)
 
 
 def _terms(formula: Formula, bound: Names) -> Iterator[Term]:

@@ -14,21 +14,18 @@ from negotiation.dialect import Dialect, DialectError, Letter, Reading, Term, co
 from negotiation.messages import (
     Act,
     Agree,
-    Alliance,
     And,
     Deal,
-    Dmz,
     Do,
     Formula,
     Message,
-    Names,
     Not,
-    Peace,
     Pressure,
     all_of,
     atoms,
     predicates,
 )
+from negotiation.predicates import Alliance, Dmz, Names, Peace
 from negotiation.protocol import Talks
 from planner.errors import InputError
 from planner.orders import Phase
@@ -292,7 +289,7 @@ def _read_offer(offer: Token | Expression, position: Position) -> Formula:
         case ("DMZ", tuple(bound), tuple(places)) if bound and places:
             # DAIDE's zone has no end and L1's must, so it is kept for the year and then cancelled.
             provinces = tuple(spelling.read_place(place)[:3] for place in places)
-            return Dmz(powers(bound), provinces, Phase(position.phase.year, 1, 0))
+            return Dmz(powers(bound), provinces, until=Phase(position.phase.year, 1, 0))
         case ("XDO", order):
             power, text = spelling.read_order(order)
             return Do(power, read_order(position, power, text))

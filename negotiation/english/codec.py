@@ -13,7 +13,8 @@ from negotiation.english.remarks import remarks_in
 from negotiation.english.wishes import Scene
 from negotiation.english.writing import sentence
 from negotiation.l1 import MAX_LENGTH
-from negotiation.messages import Act, Claim, Message, Names
+from negotiation.messages import Act, Claim, Message
+from negotiation.predicates import Names
 from negotiation.protocol import Talks
 from planner.board import Board
 from planner.names import gazetteer

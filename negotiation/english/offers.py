@@ -12,7 +12,8 @@ from negotiation.english.orders import SUGGESTS, also_helped, order_wish
 from negotiation.english.pacts import pact_wish
 from negotiation.english.terms import is_later
 from negotiation.english.wishes import HEDGES, Bounce, Later, OrderWish, Scene, Term, Wish
-from negotiation.messages import Agree, Commit, Deal, Dmz, Do, Not, all_of
+from negotiation.messages import Agree, Commit, Deal, Do, Not, all_of
+from negotiation.predicates import Dmz
 from planner.orders import Action
 
 MAX_WISHES = 24
@@ -130,7 +131,7 @@ def _returned(wish: Wish | None, scene: Scene) -> Wish | None:
     """The reader's side of "I will stay out if you do the same"."""
     if not (wish and isinstance(wish.want, Term) and isinstance(zone := wish.want.formula, Dmz)):
         return None
-    return Wish(Term((scene.reader,), Dmz((scene.reader,), zone.provinces, zone.until)))
+    return Wish(Term((scene.reader,), Dmz((scene.reader,), zone.provinces, until=zone.until)))
 
 
 def _is_exchange(own: Sequence[tuple[Clause, Wish | None]], scene: Scene) -> bool:

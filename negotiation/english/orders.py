@@ -9,7 +9,7 @@ from negotiation.english.clauses import Clause, is_place, is_power, pattern, voc
 from negotiation.english.syntax import SURE, Complement, Subject, complement_of, subject_of
 from negotiation.english.terms import is_later
 from negotiation.english.wishes import POLITE, REPORTS, Later, OrderWish, Scene, Term, Wish
-from negotiation.messages import Dmz
+from negotiation.predicates import Dmz
 from planner.orders import Action
 
 SUGGESTS = pattern(

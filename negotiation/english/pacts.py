@@ -15,7 +15,8 @@ from negotiation.english.clauses import (
 )
 from negotiation.english.terms import end_of, is_later
 from negotiation.english.wishes import POLITE, REPORTS, Bounce, Later, Scene, Term, Wish
-from negotiation.messages import Alliance, Dmz, Names, Not, Peace, Predicate
+from negotiation.messages import Not
+from negotiation.predicates import Alliance, Dmz, Names, Peace, Predicate
 from planner.orders import Phase
 
 _PLACES = rf"(?:(?:{PLACE}|it|that) ){{1,12}}"
@@ -151,20 +152,21 @@ def _pact(
     if found := _LIFTED.search(text):
         doers = _doers(text[: found.start()].split(), scene) or pair
         friends = doers if len(doers) > 1 else pair
-        pact = Alliance(friends, foes, until) if foes else Peace(friends, until)
+        pact = Alliance(friends, foes, until=until) if foes else Peace(friends, until=until)
         rest = bare.replace(found[0], _GAP)
-        return term(doers, Dmz(doers, named, zone_end) if named else pact), rest, True
+        return term(doers, Dmz(doers, named, until=zone_end) if named else pact), rest, True
     if (found := _ZONE.search(text)) and places:
         leavers = _doers(text[: found.start()].split(), scene) if "leave" in found[0] else ()
         doers, is_exact = leavers or pair, bool(named) and len(leavers) != 1
-        return term(doers, Dmz(doers, places, zone_end)), text.replace(found[0], _GAP), is_exact
+        zone = Dmz(doers, places, until=zone_end)
+        return term(doers, zone), text.replace(found[0], _GAP), is_exact
     if found := _KEEP_OUT.search(text):
         doers = _doers(text[: found.start()].split(), scene) or (scene.reader,)
         rest = text.replace(found[0], _GAP)
         if named or (places and text.endswith(("it", "there"))):
-            return term(doers, Dmz(doers, places, zone_end)), rest, bool(named)
+            return term(doers, Dmz(doers, places, until=zone_end)), rest, bool(named)
         is_warning = doers == (scene.reader,) and text.endswith(found[0])
-        return (term(doers, Peace(pair, until)), rest, True) if is_warning else None
+        return (term(doers, Peace(pair, until=until)), rest, True) if is_warning else None
     if "bounce" in clause.words:
         rest = text.replace("bounce", _GAP).replace("arranged", "")
         is_hostile = "bounce me" in text or ("bounce you" in text and not clause.is_question)
@@ -181,16 +183,16 @@ def _pact(
         # Unless it is proposed in so many words, "I will not attack you" is about this turn.
         is_exact = scene.sender not in doers or bool(until) or "do not" in text
         rest = text.replace(found[0], _GAP)
-        return (term(doers, Peace(friends, until)), rest, is_exact) if is_sound else None
+        return (term(doers, Peace(friends, until=until)), rest, is_exact) if is_sound else None
     is_cause = foes or _BARE_CAUSE.fullmatch(text)
     found = _ALLIANCE.search(text) or (_COMMON_CAUSE.search(text) if is_cause else None)
     if not found and enemies and text[: enemies.start()] == "let us ":
-        return term(pair, Alliance(pair, foes, until)), bare, False
+        return term(pair, Alliance(pair, foes, until=until)), bare, False
     if found := found or _PEACE.search(text):
         doers = _doers(text[: found.start()].split(), scene)
         friends = doers if len(doers) > 1 and "side" not in found[0] else pair
         bound = doers if doers and "side" in found[0] else friends
-        pact = Alliance(friends, foes, until) if foes else Peace(friends, until)
+        pact = Alliance(friends, foes, until=until) if foes else Peace(friends, until=until)
         is_exact = (found.re is _PEACE) != bool(foes)
         return term(bound, pact), bare.replace(found[0], _GAP), is_exact
     return None

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 from negotiation.english.clauses import is_power, pattern, vocabulary
-from negotiation.messages import Formula, Names
+from negotiation.messages import Formula
+from negotiation.predicates import Names
 from planner.orders import Action
 from planner.position import Position
 

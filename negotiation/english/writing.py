@@ -5,25 +5,23 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from negotiation import l1
 from negotiation.dialect import conjuncts
 from negotiation.messages import (
     Act,
-    Alliance,
     And,
     Claim,
     Deal,
-    Dmz,
     Do,
     Formula,
     Message,
-    Names,
     Not,
     Point,
-    Predicate,
     Pressure,
     Reason,
     Topic,
 )
+from negotiation.predicates import Alliance, Dmz, Names, Peace, Predicate
 from negotiation.protocol import Talks
 from planner.names import gazetteer
 from planner.orders import Action, Phase
@@ -141,6 +139,8 @@ class Voice:
                 return every if holds else f"not all of this happens ({every})"
             case Do():
                 return self._order(formula, holds)
+        if not isinstance(formula, Peace | Alliance | Dmz):
+            return f"{'' if holds else 'not '}{l1.render_formula(formula)}"
         doers = tuple(power for power in formula.powers if power in bound) or formula.powers
         text = self._kept(formula, doers) if holds else self._lifted(formula, doers)
         return text + _term(formula.until, is_zone=isinstance(formula, Dmz))

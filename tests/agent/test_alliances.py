@@ -5,7 +5,8 @@ from bots.local.referee import play_game
 from gbdi_agent.desires import Relationship, relationship
 from gbdi_agent.settings import PERSONALITIES, Settings
 from gbdi_agent.ties import Pact, pact_of
-from negotiation.messages import Act, Claim, Peace, Reason, Topic, orders_in, predicates
+from negotiation.messages import Act, Claim, Reason, Topic, orders_in, predicates
+from negotiation.predicates import Peace
 from planner.board import load_board
 from tests.agent.table import Table
 from tests.agent.test_arguing import fluent
@@ -96,6 +97,32 @@ def test_an_ally_that_only_takes_loses_its_standing():
     table.advance({}).run()
     assert relationship(table.mind, "GERMANY") is Relationship.EQUITY
     assert notices(table) == [(("GERMANY",), Claim(Topic.OWES, "GERMANY", "FRANCE"))]
+
+
+def test_an_ally_that_pulls_ahead_counts_for_less_and_then_nothing():
+    regards = []
+    for spoils in [], ["BEL", "HOL"], ["BEL", "HOL", "DEN", "SWE"]:
+        game = game_with({"FRANCE": ["A PAR"], "GERMANY": ["A MUN"]})
+        game.set_centers("GERMANY", spoils)
+        regards.append(
+            Table(game, "FRANCE").sign("GERMANY", ALLIANCE).mind.regard.get("GERMANY", 0)
+        )
+    assert regards[0] > regards[1] > regards[2] == 0
+
+
+def test_an_ally_that_will_not_help_loses_its_standing():
+    table = Table(belgium(), "FRANCE", {"desires.credit": 0.5}).sign("GERMANY", ALLIANCE)
+    request = "Commit(GERMANY, FRANCE, Do(GERMANY, A RUH S A PIC - BEL))"
+    table.driver.deliver(
+        table.put(f"propose(FRANCE, GERMANY, {request})").answer(Act.REJECT, "GERMANY")
+    )
+    assert relationship(table.mind, "GERMANY") is Relationship.EQUITY
+
+
+def test_powers_that_never_speak_hold_a_phase_up_for_one_wait_in_all():
+    table = Table(Game(), "GERMANY").run()
+    assert table.of(Act.PROPOSE)
+    assert table.time == pytest.approx(Settings().negotiation.patience)
 
 
 def test_an_ally_in_need_counts_for_more():

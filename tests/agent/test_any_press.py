@@ -9,18 +9,16 @@ from negotiation import meaning
 from negotiation.messages import (
     Act,
     Agree,
-    Alliance,
     Claim,
-    Dmz,
     Do,
     Message,
     Not,
-    Peace,
     Pressure,
     Reason,
     Topic,
     all_of,
 )
+from negotiation.predicates import Alliance, Dmz, Peace
 from negotiation.protocol import ProtocolError
 from planner.reading import read_orders
 from tests.agent.table import Table
@@ -36,9 +34,9 @@ def any_message(rng, mind):
     def term():
         power, until = rng.choice(parties), rng.choice([None, position.phase.next_movement])
         order = Do(power, rng.choice(position.legal_orders[power]))
-        zone = Dmz(parties, (rng.choice(position.board.provinces),), until)
-        alliance = Alliance(parties, (rng.choice(position.board.powers),), until)
-        chosen = rng.choice([order, order, zone, alliance, Peace(parties, until)])
+        zone = Dmz(parties, (rng.choice(position.board.provinces),), until=until)
+        alliance = Alliance(parties, (rng.choice(position.board.powers),), until=until)
+        chosen = rng.choice([order, order, zone, alliance, Peace(parties, until=until)])
         return Not(chosen) if rng.random() < 0.2 else chosen
 
     topic, (subject, other) = rng.choice(list(Topic)), rng.sample([POWER, *TALKERS], 2)

@@ -4,7 +4,8 @@ from bots.analysis.bargaining import Move, Negotiation
 from bots.analysis.checking import cases, load_properties
 from bots.analysis.frontier import Frontier, Point
 from bots.analysis.properties import PROPERTIES
-from negotiation.messages import Act, Agree, Dmz, Message
+from negotiation.messages import Act, Agree, Message
+from negotiation.predicates import Dmz
 from negotiation.protocol import Effect
 from planner.errors import InputError
 from planner.orders import Phase

@@ -23,6 +23,11 @@ def test_a_mistake_gives_one_line_and_no_traceback(arguments, problem):
     assert len(result.stderr.strip().splitlines()) == 1
 
 
+def test_a_map_is_named_in_any_letter_case():
+    arguments = ["play", "--map", " Pure", "--seats", "hold", "--until", "1901", "--json"]
+    assert json.loads(CliRunner().invoke(app, arguments).stdout)["map"] == "pure"
+
+
 def test_a_record_is_never_overwritten(tmp_path):
     arguments = ["play", "--seats", "hold", "--until", "1901", "--out", str(tmp_path)]
     assert "AUSTRIA" in CliRunner().invoke(app, arguments).stdout

@@ -34,7 +34,8 @@ def test_seven_agents_sign_deals_and_keep_them(seconds, tmp_path):
     assert {power: len(own) for power, own in game.get_centers().items()} == result.centres
     press = [m.message for phase in game.message_history.values() for m in phase.values()]
     acts = [l1.parse(text, Position.of(game)).act for text in press]
-    assert acts.count("accept") == len(result.deals)
+    # Two powers may propose the same deal to each other at once, and both accept.
+    assert len(result.deals) <= acts.count("accept") <= 2 * len(result.deals)
 
 
 @pytest.mark.parametrize("map_name", ["ancmed", "modern", "pure", "standard_france_austria"])

@@ -22,6 +22,7 @@ from gbdi_agent.seat import Player
 from negotiation.messages import Act, Do, atoms
 
 PATIENCE = 120
+BRISK = str(Path(__file__).with_name("brisk.toml"))
 SECRETS = {"GBDI_PASSWORD": "pass-word-7", "GBDI_API_KEY": "api-key-7"}
 GBDI = [sys.executable, "-c", "from tests.engines.harness import main; main()"]
 

@@ -8,7 +8,7 @@ import pytest
 from diplomacy.utils.export import from_saved_game_format
 
 from negotiation import l1
-from tests.engines.harness import Scripted, wait_for
+from tests.engines.harness import BRISK, Scripted, wait_for
 from tests.engines.servers import random_orders
 
 HOME = ["EDI", "LON", "LVP"]
@@ -135,11 +135,10 @@ def test_a_solo_ends_the_game(stand, kind):
     assert not (join.out / "seat.json").exists()
 
 
-def test_the_agent_sets_ready_when_nothing_is_left_to_negotiate(stand, kind, tmp_path):
-    (settings := tmp_path / "hasty.toml").write_text("[negotiation]\npatience = 0.2\n")
+def test_the_agent_sets_ready_when_nothing_is_left_to_negotiate(stand, kind):
     table = stand.table(kind, {"ENGLAND": ["F LON"], "TURKEY": ["A SMY"]})
     table.waits_in = {"S1901M"}
-    stand.join(table, str(settings))
+    stand.join(table, BRISK)
     wait_for(lambda: table.is_ready("ENGLAND"))
     assert table.game.get_orders("ENGLAND")[0].startswith("F LON - ")
 

@@ -7,7 +7,7 @@ from negotiation import l1
 from negotiation.dialect import L1_TERMS, Term
 from negotiation.messages import Act
 from negotiation.protocol import MAX_MESSAGES
-from tests.engines.harness import Agreeable, Scripted, wait_for
+from tests.engines.harness import BRISK, Agreeable, Scripted, wait_for
 
 PEACE = "Agree([ENGLAND, FRANCE], peace([ENGLAND, FRANCE]))"
 WORDS = {
@@ -169,7 +169,7 @@ def test_agents_sign_deals_and_keep_them(stand, kind):
     units = {"ENGLAND": ["A RUH", "F BAL"], "FRANCE": ["A PIC", "F SKA"]}
     units["GERMANY"] = ["A BEL", "A DEN"]
     table = stand.table(kind, units, seats=3)
-    seats = [("ENGLAND", "gbdi"), ("FRANCE", "gbdi"), ("GERMANY", "gbdi")]
+    seats = [(power, BRISK) for power in units]
     reports = stand.join_many(table, seats, until=1901).reports()
     assert [each["incidents"] for each in reports] == [[], [], []]
     assert {each["kept"] for each in reports} - {None} == {1}

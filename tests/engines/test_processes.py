@@ -7,7 +7,8 @@ import time
 import psutil
 import pytest
 
-from tests.engines.harness import reports_of, wait_for
+from gbdi_agent.trust import KEPT, Kind
+from tests.engines.harness import BRISK, reports_of, wait_for
 from tests.engines.test_press import DIALECTS, PEACE, WORDS
 
 
@@ -54,8 +55,10 @@ def test_after_kill_9_the_seat_resumes_with_its_commitments_and_trust(stand, kin
         lambda: (s := json.loads(state.read_text()))["talks"]["phase"][0] > 1901 and s
     )
     assert [each["signed"] for each in resumed["talks"]["agreements"]] == [[1901, 0, 0]]
-    before, after = (each["memory"]["beliefs"]["FRANCE"]["kept"] for each in (saved, resumed))
-    assert (before, after) == ((0, 0) if kind == "daide" else (1, pytest.approx(1.95)))
+    france = [each["memory"]["beliefs"]["FRANCE"] for each in (saved, resumed)]
+    before, after = (each["honour"]["executions"][Kind.PEACE][KEPT] for each in france)
+    # The DAIDE port shows a seat only its own orders, so there France earns no trust.
+    assert (before, after) == pytest.approx((0.9, 0.9)) if kind == "daide" else 0.9 < before < after
     table.waits_in = set()
     (report,) = reports_of(second)
     assert (report["kept"], report["incidents"]) == (1, [])
@@ -67,7 +70,7 @@ def test_after_kill_9_the_seat_resumes_with_its_commitments_and_trust(stand, kin
 def test_an_idle_seat_does_no_work_and_wakes_for_press(stand):
     table = stand.table("websocket", {"ENGLAND": ["F LON"], "FRANCE": ["A MAR"]})
     table.waits_in = {"S1901M"}
-    process = psutil.Process(stand.process(table, "--seats=ENGLAND=gbdi").pid)
+    process = psutil.Process(stand.process(table, f"--seats=ENGLAND={BRISK}").pid)
     wait_for(lambda: table.is_ready("ENGLAND"))
     time.sleep(0.3)
     before = sum(process.cpu_times()[:2])

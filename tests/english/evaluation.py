@@ -15,7 +15,8 @@ from pathlib import Path
 
 from negotiation.dialect import Letter, conjuncts
 from negotiation.english import English
-from negotiation.messages import Act, Alliance, Dmz, Do, Not
+from negotiation.messages import Act, Do, Not
+from negotiation.predicates import Alliance, Dmz
 from negotiation.protocol import Talks
 from planner import Position
 from planner.board import load_board

@@ -13,19 +13,17 @@ from negotiation.english import English
 from negotiation.messages import (
     Act,
     Agree,
-    Alliance,
     Claim,
     Commit,
-    Dmz,
     Do,
     Message,
     Not,
-    Peace,
     Pressure,
     Reason,
     Topic,
     all_of,
 )
+from negotiation.predicates import Alliance, Dmz, Peace
 from negotiation.protocol import ProtocolError, Talks
 from planner import Phase, Position
 from planner.board import load_board

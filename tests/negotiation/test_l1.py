@@ -7,19 +7,17 @@ from negotiation import l1
 from negotiation.messages import (
     Act,
     Agree,
-    Alliance,
     And,
     Claim,
     Commit,
-    Dmz,
     Do,
     Message,
     Not,
-    Peace,
     Pressure,
     Reason,
     Topic,
 )
+from negotiation.predicates import Alliance, Dmz, Peace
 from planner import Phase, Position
 from tests.helpers import game_with
 
@@ -90,6 +88,7 @@ def test_the_position_settles_what_is_not_in_doubt(typed, meant):
         ("", "but found the end at character 1"),
         ("propose(FRANCE, ENGLAND)", "expected ',' but found ')' at character 24"),
         ("propose(FRANCE, ENGLAND, Agree(FRANCE, war(FRANCE)))", "at character 40"),
+        ("accept(A, B, Agree(A, dmz(A)))", "dmz takes powers and provinces at character 23"),
         ("withdraw(FRANCE, ENGLAND) please", "at character 27"),
         ("x" * 5000, "limit of 4000"),
         (f"accept(A, B, Agree(A, {'not ' * 900}peace(A)))", "nesting"),

@@ -19,7 +19,7 @@ from negotiation.daide.expressions import Expression, parse, quote, render, unqu
 from negotiation.daide.press import Daide
 from negotiation.daide.spelling import phases_between, write_phase
 from negotiation.dialect import DialectError, Letter
-from negotiation.messages import Names
+from negotiation.predicates import Names
 from planner.errors import MapError
 from planner.orders import Phase
 

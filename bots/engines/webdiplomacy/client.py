@@ -16,7 +16,7 @@ from bots.engines.webdiplomacy.routes import Routes, SiteOrder, Snapshot, routes
 from bots.engines.webdiplomacy.site import DeclinedError, GarbledError, Site
 from bots.engines.webdiplomacy.variants import STAGES, Variant
 from negotiation.dialect import Letter
-from negotiation.messages import Names
+from negotiation.predicates import Names
 from planner.orders import Phase
 
 _POLLS_PER_PHASE, _SHORTEST_POLL, _LONGEST_POLL = 100, 2.0, 20.0
