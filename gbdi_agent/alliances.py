@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import reduce
 
 from gbdi_agent.desires import Relationship, has_credit, relationship
 from gbdi_agent.mind import Mind, Plans
 from gbdi_agent.prospects import HORIZON, Prospects
 from gbdi_agent.ties import Pact, ties_of
-from negotiation.dialect import terms_of
+from negotiation.dialect import Term, terms_of
 from negotiation.meaning import Agreement
 from negotiation.messages import (
     Agree,
@@ -94,6 +95,8 @@ def overtures(
     """The lasting deals that could be put to a partner, strongest first, and their backing."""
     for pact in Pact:
         if term := _TERMS[pact](mind, prospects, partner):
+            if Term.UNTIL not in mind.terms(partner):
+                term = replace(term, until=None)
             backing = (
                 _backing(mind, prospects, partner, term) if mind.argues_with(partner) else None
             )

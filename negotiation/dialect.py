@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from negotiation import l1
 from negotiation.messages import Act, And, Deal, Do, Formula, Message, Not
-from negotiation.predicates import Names
+from negotiation.predicates import Names, Predicate
 from negotiation.protocol import Talks
 from planner.errors import InputError
 from planner.orders import Action
@@ -24,6 +24,8 @@ class Term(StrEnum):
     DMZ = "dmz"
     OTHER = "other"
     """Any other predicate."""
+    UNTIL = "until"
+    """A term with a stated end."""
     DO = "do"
     CONVOY = "convoy"
     AND = "and"
@@ -52,6 +54,8 @@ def _terms(formula: Formula) -> Iterator[Term]:
             yield from _terms(part)
         case Do(_, order) if order.via or order.action is Action.CONVOY:
             yield Term.CONVOY
+        case Predicate(until=until) if until:
+            yield Term.UNTIL
 
 
 def conjuncts(*formulas: Formula) -> list[Formula]:

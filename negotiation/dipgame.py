@@ -24,7 +24,7 @@ _GROUNDS = {coast: ground for ground, coast in _COASTS.items()}
 
 class DipGame(L1):
     name = "DipGame"
-    terms = L1_TERMS - {Term.CONVOY, Term.OTHER}
+    terms = L1_TERMS - {Term.CONVOY, Term.OTHER, Term.UNTIL}
 
     def read(self, letter: Letter, talks: Talks) -> Reading:
         message = parse(letter.text, talks.position)

@@ -61,7 +61,7 @@ class Daide(Dialect):
 
     def __init__(self, level: int = TOP_LEVEL) -> None:
         self._keywords = [word for word, (first, _) in _TERMS.items() if first <= level]
-        self.terms = _terms_named(tuple(self._keywords))
+        self.terms = _terms_known(tuple(self._keywords))
         self._barred = {word for word, first in claims.LEVELS.items() if first > level}
         self._tried: dict[str, set[Token]] = {}
         """The tokens that each power has said that it understands."""
@@ -77,7 +77,7 @@ class Daide(Dialect):
         match press:
             case ("TRY", tuple(tokens)):
                 self._tried[letter.sender] = set(flatten(tokens))
-                knows = _terms_named(tokens if "PRP" in tokens else ())
+                knows = _terms_known(tokens if "PRP" in tokens else ())
                 argues = knows and all(word in tokens for word in _ARGUMENT)
                 return Reading(knows=knows | self.advanced_terms if argues else knows)
             case ("HUH", tuple(quoted)):
@@ -200,6 +200,12 @@ class Daide(Dialect):
         marked = tuple(after for before, after in pairwise(flatten(quoted)) if before == "ERR")
         lacks = self.terms if "PRP" in marked else _terms_named(marked)
         return Reading(_message_about(Act.REJECT, _unmarked(quoted), letter, talks), lacks=lacks)
+
+
+def _terms_known(tokens: Expression) -> frozenset[Term]:
+    """DAIDE has no dates at these levels, but cancelling a deal when it ends does as well."""
+    named = _terms_named(tokens)
+    return named | {Term.UNTIL} if named else named
 
 
 def _terms_named(tokens: Expression) -> frozenset[Term]:

@@ -3,8 +3,10 @@ from diplomacy import Game
 
 from bots.local.referee import play_game
 from gbdi_agent.desires import Relationship, relationship
+from gbdi_agent.seat import Fluency
 from gbdi_agent.settings import PERSONALITIES, Settings
 from gbdi_agent.ties import Pact, pact_of
+from negotiation.dialect import L1_TERMS, Term
 from negotiation.messages import Act, Claim, Reason, Topic, orders_in, predicates
 from negotiation.predicates import Peace
 from planner.board import load_board
@@ -51,6 +53,13 @@ def test_without_room_for_an_ally_it_offers_a_peace_with_an_end():
     table.answer_to("RUSSIA", "Do(AUSTRIA, A BUD H)")
     (term,) = predicates(table.of(Act.PROPOSE, "RUSSIA")[0].deal)
     assert isinstance(term, Peace) and str(term.until) == "F1902M"
+
+
+def test_a_partner_whose_dialect_has_no_dates_is_offered_peace_until_notice():
+    table = Table(Game(), "AUSTRIA", {"desires.most_allies": 0})
+    table.driver.deliver(Fluency("RUSSIA", L1_TERMS - {Term.UNTIL}))
+    table.answer_to("RUSSIA", "Do(AUSTRIA, A BUD H)")
+    assert predicates(table.of(Act.PROPOSE, "RUSSIA")[0].deal) == [Peace(("AUSTRIA", "RUSSIA"))]
 
 
 def with_leader(centres):

@@ -6,7 +6,7 @@ from bots.engines.daide.framing import Lexicon
 from negotiation import l1
 from negotiation.daide.press import Daide
 from negotiation.dialect import Term
-from tests.engines.harness import Scripted, wait_for
+from tests.engines.harness import BRISK, Scripted, wait_for
 from tests.engines.servers import random_orders
 
 PEACE = "propose(AUSTRIA, ENGLAND, Agree([AUSTRIA, ENGLAND], peace([AUSTRIA, ENGLAND])))"
@@ -35,7 +35,7 @@ class Wanderer(Waiter):
 
 def test_peace_with_peacebot_is_agreed_and_kept(stand):
     server = stand.parlance(level=10, years=2)
-    join, _ = first_seat(stand, server, "gbdi")
+    join, _ = first_seat(stand, server, BRISK)
     server.add_bots("peacebot", 6)
     report = join.report()
     deals = join.record()["gbdi"]["deals"]
@@ -64,7 +64,7 @@ def test_a_bot_without_press_is_found_out_and_the_level_is_respected(stand):
     join.report()
     assert [echo.delivered for echo in player.echoes] == [False, True]
     assert player.fluency["ITALY"] == set()
-    assert player.fluency["RUSSIA"] == {Term.PEACE, Term.ALLIANCE, Term.NOT}
+    assert player.fluency["RUSSIA"] == {Term.PEACE, Term.ALLIANCE, Term.NOT, Term.UNTIL}
 
 
 def test_a_withdrawal_gets_through_a_server_without_ccl(stand):

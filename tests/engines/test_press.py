@@ -93,8 +93,8 @@ def test_huh_and_try_teach_what_a_partner_understands(stand):
     table.say("GERMANY", "ENGLAND", "TRY ( PRP YES PCE ALY VSS )")
     table.say("ITALY", "ENGLAND", "TRY ( )")
     wait_for(lambda: not player.fluency["ITALY"])
-    assert player.fluency["FRANCE"] == L1_TERMS - {Term.PEACE}
-    assert player.fluency["GERMANY"] == {Term.PEACE, Term.ALLIANCE}
+    assert player.fluency["FRANCE"] == L1_TERMS - {Term.PEACE, Term.OTHER}
+    assert player.fluency["GERMANY"] == {Term.PEACE, Term.ALLIANCE, Term.UNTIL}
     assert [message.act for message in player.heard] == [Act.REJECT]
     assert table.press_to("GERMANY") == table.press_to("ITALY") == []
 

@@ -57,9 +57,9 @@ def proposals(draw, position):
     def formulas(bound):
         legal = [Do(p, o) for p in bound for o in position.legal_orders[p]]
         orders = st.integers(0, len(legal) - 1).map(lambda index: legal[index])
-        atoms = orders | st.builds(Dmz, st.just(bound), places, until)
-        atoms |= st.builds(Peace, st.just(pair), until)
-        atoms |= st.builds(Alliance, st.just(pair), foes, until)
+        atoms = orders | st.builds(Dmz, st.just(bound), places, until=until)
+        atoms |= st.builds(Peace, st.just(pair), until=until)
+        atoms |= st.builds(Alliance, st.just(pair), foes, until=until)
         parts = st.lists(atoms | st.builds(Not, atoms), min_size=1, max_size=3, unique=True)
         return parts.map(lambda each: all_of(*each))
 

@@ -32,9 +32,9 @@ until = st.none() | st.builds(Phase, st.integers(1, 2100), st.integers(0, 1), st
 orders = st.sampled_from([Do(p, o) for p, own in POSITION.legal_orders.items() for o in own])
 formulas = st.recursive(
     orders
-    | st.builds(Peace, names, until)
-    | st.builds(Alliance, names, names, until)
-    | st.builds(Dmz, names, provinces, until),
+    | st.builds(Peace, names, until=until)
+    | st.builds(Alliance, names, names, until=until)
+    | st.builds(Dmz, names, provinces, until=until),
     lambda part: (
         st.builds(Not, part) | st.builds(And, st.lists(part, min_size=2, max_size=3).map(tuple))
     ),
