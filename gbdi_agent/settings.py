@@ -13,21 +13,19 @@ from pydantic.fields import FieldInfo
 
 from negotiation.settings import NegotiationSettings
 from planner.errors import InputError
+from planner.files import read_text
 from planner.forecast import QUICK_WORK
 from planner.settings import PlannerSettings, Section
 from planner.weights import load_weights
 
-MAX_FILE_BYTES = 100_000
+MAX_FILE_CHARACTERS = 20_000
+"""Room for every setting with its comment. Parsing a dotted key takes the square of its length."""
 EFFORTS = {"quick": QUICK_WORK, "standard": 10 * QUICK_WORK, "strong": 100 * QUICK_WORK}
 """Outcomes simulated in planning one movement phase."""
 PERSONALITIES = {
     path.stem: path for path in sorted(Path(__file__).with_name("personalities").glob("*.toml"))
 }
 """The settings files that ship with the agent, by name."""
-
-
-class SettingsError(InputError):
-    """A settings file that cannot be used."""
 
 
 class BeliefSettings(Section):
@@ -161,7 +159,7 @@ class Settings(PlannerSettings):
         known, sections = dict(self.fields()), self.model_dump()
         for key, value in changes.items():
             if key.lower() not in known:
-                raise SettingsError(f"{source}unknown setting {key!r}; {_suggest(key, known)}")
+                raise InputError(f"{source}unknown setting {key!r}; {_suggest(key, known)}")
             section, name = key.lower().split(".")
             sections[section][name] = value
         try:
@@ -170,7 +168,7 @@ class Settings(PlannerSettings):
             problem = error.errors()[0]
             key = ".".join(map(str, problem["loc"]))
             fix = f"use {describe_range(known[key])}"
-            raise SettingsError(f"{source}{key} cannot be {problem['input']!r}; {fix}") from None
+            raise InputError(f"{source}{key} cannot be {problem['input']!r}; {fix}") from None
 
     @classmethod
     def fields(cls) -> Iterator[tuple[str, FieldInfo]]:
@@ -202,15 +200,9 @@ def describe_range(field: FieldInfo) -> str:
 
 def read_toml(path: Path) -> dict[str, Any]:
     try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise SettingsError(f"{path} is over the limit of {MAX_FILE_BYTES:,} bytes")
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except OSError as error:
-        raise SettingsError(f"cannot read {path}: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise SettingsError(f"{path} is not UTF-8 text; save it as UTF-8") from None
+        return tomllib.loads(read_text(path, MAX_FILE_CHARACTERS))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise SettingsError(f"{path} is not valid TOML: {error}") from None
+        raise InputError(f"{path} is not valid TOML: {error}") from None
 
 
 def _flatten(document: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:

@@ -1,6 +1,7 @@
 """Compiling the kernel before any clock runs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 
 from diplomacy import Game
@@ -11,8 +12,9 @@ from gbdi_agent.beliefs import Belief
 from gbdi_agent.settings import BeliefSettings
 
 
-def warm_up(on_compile: Callable[[], None] = lambda: None) -> None:
-    """Load the kernel from numba's cache. `on_compile` is called once if it has to be compiled."""
+@contextmanager
+def watching_compilation(on_compile: Callable[[], None]) -> Iterator[None]:
+    """`on_compile` is called once, if the kernel is not in numba's cache."""
     announce = cache(on_compile)
 
     class Listener(event.Listener):  # type: ignore[misc]
@@ -23,11 +25,12 @@ def warm_up(on_compile: Callable[[], None] = lambda: None) -> None:
             pass
 
     with event.install_listener("numba:compile", Listener()):
-        _run_every_kernel()
+        yield
 
 
 @cache
-def _run_every_kernel() -> None:
+def warm_up() -> None:
+    """Load or compile every part of the kernel."""
     game = Game(map_name="pure")
     choose_orders(game, "FRANCE", effort="quick", seed=0)
     game.clear_units("FRANCE")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Container, Iterator
 from functools import cache
 from pathlib import Path
@@ -13,8 +14,11 @@ from diplomacy.engine.map import CONVOYS_PATH_CACHE, MAP_CACHE
 from diplomacy.utils.convoy_paths import MAX_CONVOY_LENGTH
 
 from planner.errors import MapError
+from planner.files import read_text
 
-MAX_MAP_BYTES = 200_000
+MAX_MAP_CHARACTERS = 200_000
+MAX_PLACES, MAX_NEIGHBOUR_PAIRS = 500, 40_000
+"""Each pair of a province's neighbours is a possible support."""
 MAX_SEA_ROUTES = 1_000_000
 _ENGINE_MAPS = Path(settings.PACKAGE_DIR) / "maps"
 
@@ -120,17 +124,24 @@ def load_board(name: str) -> Board:
 
 
 def _read_map(path: Path) -> Any:
-    if path.stat().st_size > MAX_MAP_BYTES:
-        raise MapError(f"{path} is over the limit of {MAX_MAP_BYTES:,} bytes for a map")
+    text = read_text(path, MAX_MAP_CHARACTERS)
+    if len(re.findall(r"\bABUTS\b", text, re.IGNORECASE)) > MAX_PLACES:
+        raise MapError(f"{path} is over the limit of {MAX_PLACES} provinces and coasts")
+    # Any other file would escape these limits, and would not travel with a match.
+    used = " ".join(re.findall(r"^[^\S\n]*(?:USES?|MAP)\s(.*)", text, re.IGNORECASE | re.MULTILINE))
+    if foreign := {name.removesuffix(".map") for name in used.split()} - set(map_names()):
+        raise MapError(f"{path} uses {min(foreign)!r}; a map can use only the engine's own")
     try:
         with TemporaryDirectory() as folder:
             clean = Path(folder) / "clean.map"
-            clean.write_text(path.read_text(encoding="utf-8-sig"), encoding="utf-8")
+            clean.write_text(text, encoding="utf-8")
             engine_map = Map(str(clean), use_cache=False)
     except (OSError, ValueError, LookupError, AttributeError, TypeError) as error:
         raise MapError(f"{path} is not a readable map: {error}") from error
     if engine_map.error:
         raise MapError(f"{path} is not a valid map: {'; '.join(map(str, engine_map.error[:3]))}")
+    if sum(len(near) ** 2 for near in engine_map.loc_abut.values()) > MAX_NEIGHBOUR_PAIRS:
+        raise MapError(f"{path} is over the limit of {MAX_NEIGHBOUR_PAIRS:,} pairs of neighbours")
     if not engine_map.scs:
         raise MapError(f"{path} is not a valid map: it has no supply centres")
     return engine_map

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from planner.board import province_of
+from planner.errors import MapError
 from planner.kernel import layout
 from planner.kernel.layout import CONVOY, FREE, HOLD, MOVE, SUPPORT, Flags, Genes, Scene
 from planner.orders import Action, Order
@@ -17,6 +18,8 @@ from planner.orders import Action, Order
 if TYPE_CHECKING:
     from planner.position import Position
 
+MAX_ORDERS = 60_000
+"""A gene has 16 bits."""
 _KINDS = {Action.HOLD: HOLD, Action.MOVE: MOVE, Action.SUPPORT: SUPPORT, Action.CONVOY: CONVOY}
 _Spans = dict[tuple[str, str], tuple[int, int]]
 """A unit and its destination, to a range of entries in one of the scene's lists."""
@@ -29,6 +32,8 @@ class OrderTable:
         self.position = position
         self.units = tuple(position.unit_owners)
         self.orders = tuple(order for orders in position.legal_orders.values() for order in orders)
+        if len(self.orders) > MAX_ORDERS:
+            raise MapError(f"{position.phase} is over the limit of {MAX_ORDERS:,} legal orders")
         self.unit_index = {unit: index for index, unit in enumerate(self.units)}
         self.index = {order: row for row, order in enumerate(self.orders)}
         self.scene = self._scene()

@@ -14,7 +14,7 @@ from bots.commands.common import (
     PageOption,
     PhaseOption,
     SeedOption,
-    explaining_delay,
+    minding_compilation,
     note,
     page_path,
     plain_errors,
@@ -72,7 +72,7 @@ def advise(
         offer = read_offer(deal, present.opening, power, partner) if deal else None
         path = page_path(out, "advice.html", as_json)
         turns = turns_of(episodes, power)
-        with explaining_delay():
+        with minding_compilation():
             given = advice.advise(power, turns, settings, effort.value, seed or 0, offer)
         document = counsel(present, power, given, offer)
         typer.echo(json.dumps(document) if as_json else briefing(document))

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import gc
+import signal
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -14,7 +15,6 @@ import typer
 
 _INTERRUPTED = 130
 _OBJECTS_BETWEEN_COLLECTIONS = 1_000_000
-_PATIENCE_SECONDS = 6.0
 
 
 class Effort(StrEnum):
@@ -127,15 +127,19 @@ def seldom_collecting() -> Iterator[None]:
 
 
 @contextmanager
-def explaining_delay() -> Iterator[None]:
-    """In place of `compile_kernel`, where the command is too brief to afford a warm-up."""
-    text = "Still working. The first run compiles the search kernel, which takes about a minute."
-    timer = threading.Timer(_PATIENCE_SECONDS, note, [text])
-    timer.start()
-    try:
+def minding_compilation() -> Iterator[None]:
+    """Say why the first run is slow, and let Ctrl-C end it: LLVM would hold that up for seconds."""
+    from gbdi_agent.warmup import watching_compilation
+
+    def announce() -> None:
+        is_ours = signal.getsignal(signal.SIGINT) is signal.default_int_handler
+        if is_ours and threading.current_thread() is threading.main_thread():
+            usual = signal.signal(signal.SIGINT, signal.SIG_DFL)
+            stack.callback(signal.signal, signal.SIGINT, usual)
+        note("Compiling the search kernel. This takes up to a minute, once.")
+
+    with ExitStack() as stack, watching_compilation(announce):
         yield
-    finally:
-        timer.cancel()
 
 
 @contextmanager
@@ -151,4 +155,5 @@ def resumable(folder: Path | None) -> Iterator[None]:
 def compile_kernel() -> None:
     from gbdi_agent.warmup import warm_up
 
-    warm_up(lambda: note("Compiling the search kernel. This takes up to a minute, once."))
+    with minding_compilation():
+        warm_up()

@@ -3,7 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from gbdi_agent.settings import Settings, SettingsError, describe_range
+from gbdi_agent.settings import Settings, describe_range
+from planner.errors import InputError
 
 PAGE = Path(__file__).parents[2] / "docs" / "settings.md"
 MARK = "## Reference\n"
@@ -37,7 +38,7 @@ def test_a_file_from_windows_changes_only_what_it_names(tmp_path):
     ids=range(9),
 )
 def test_errors_name_the_key_and_the_fix(tmp_path, content, message):
-    with pytest.raises(SettingsError, match=re.escape(message)):
+    with pytest.raises(InputError, match=re.escape(message)):
         load(tmp_path, content)
 
 

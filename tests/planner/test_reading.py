@@ -6,7 +6,7 @@ from diplomacy import Game
 from bots.local.referee import play_game
 from planner import Position, resolve
 from planner.board import load_board
-from planner.errors import InputError, MapError, OrderError
+from planner.errors import InputError, OrderError
 from planner.names import gazetteer
 from planner.reading import read_order, read_orders
 from tests.helpers import game_with, spec_for
@@ -107,5 +107,5 @@ def test_a_users_map_saved_on_windows_plays(tmp_path):
 )
 def test_a_bad_map_is_explained(tmp_path, content, problem):
     (path := tmp_path / "bad.map").write_text(content)
-    with pytest.raises(MapError, match=problem):
+    with pytest.raises(InputError, match=problem):
         load_board(str(path))
