@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,6 +19,8 @@ from negotiation.messages import Message
 from planner.orders import Phase
 
 FORMAT = 1
+MAX_INCIDENTS = 20
+"""Recorded for one seat in one phase."""
 
 
 class Incident(NamedTuple):
@@ -25,6 +28,20 @@ class Incident(NamedTuple):
     power: str
     trouble: Trouble
     detail: str
+
+
+class Incidents(list[Incident]):
+    """A game's faults, in order."""
+
+    def count_for(self, phase: str, power: str) -> int:
+        current = takewhile(lambda incident: incident.phase == phase, reversed(self))
+        return sum(incident.power == power for incident in current)
+
+    def admit(self, incident: Incident) -> bool:
+        """Add it, unless its seat has had its share in this phase."""
+        if has_room := self.count_for(incident.phase, incident.power) < MAX_INCIDENTS:
+            self.append(incident)
+        return has_room
 
 
 @dataclass
@@ -61,7 +78,7 @@ class Record:
         self._traces: dict[str, PhaseTrace] = {}
         self._trace_texts: dict[str, str] = {}
         self._unsaid: dict[tuple[object, ...], Grounds] = {}
-        self.incidents: list[Incident] = []
+        self.incidents = Incidents()
 
     def resume(self, phase: Phase) -> None:
         """Take up the file as it stood before `phase` was played, with that phase's press."""
@@ -82,9 +99,9 @@ class Record:
         self._traces = {
             name: PhaseTrace.model_validate(each) for name, each in own.get("trace", {}).items()
         }
-        self.incidents = [
+        self.incidents = Incidents(
             Incident(**each | {"trouble": Trouble(each["trouble"])}) for each in own["incidents"]
-        ]
+        )
 
     @property
     def deals(self) -> list[SignedDeal]:

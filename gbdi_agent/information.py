@@ -7,7 +7,6 @@ from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import rel_entr
 
 from planner.kernel.layout import Flags
 from planner.orders import Order
@@ -42,7 +41,7 @@ def on_hearsay(
 ) -> Distribution:
     """Eq. 3: a report counts as far as its source is reliable, and only if it is news."""
     revised = reliability * closest(belief, event, chance) + (1 - reliability) * belief
-    is_news = rel_entr(revised, limit).sum() > rel_entr(belief, limit).sum()
+    is_news = _relative_entropy(revised, limit) > _relative_entropy(belief, limit)
     return revised if is_news else belief
 
 
@@ -51,3 +50,10 @@ def bits(orders: Iterable[Order], position: Position, weights: Weights) -> float
     table = position.table
     chances = order_prior(table, weights)[:, [table.index[order] for order in orders]].mean(axis=0)
     return float(-np.log2(chances.clip(min=_LEAST_CHANCE)).sum())
+
+
+def _relative_entropy(belief: Distribution, limit: Distribution) -> float:
+    """SciPy has it, but importing that would slow the start of every command."""
+    possible = belief > 0
+    with np.errstate(divide="ignore"):
+        return float(belief[possible] @ np.log(belief[possible] / limit[possible]))

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from bots.engines.engine import Orders, printable
 from bots.local.engine import RULES, game_at, results_of
-from bots.local.referee import MAX_INCIDENTS, GameResult, News
+from bots.local.referee import GameResult, News
 from bots.record import Incident, Record
 from gbdi_agent.seat import Trouble
 from negotiation.meaning import Verdict
@@ -36,12 +35,10 @@ class Chronicle:
         header = {"id": f"gbdi-{about['seed']}", "map": position.board.name, "rules": RULES}
         self.record = Record(header, about, path)
         self._tell = tell
-        self._incidents: Counter[str] = Counter()
         self._show(position)
 
     def begin(self, talks: Talks) -> None:
         self._show(talks.position)
-        self._incidents.clear()
         for agreement in talks.agreements:
             self.record.add_deal(agreement)
         self._tell(talks.position)
@@ -54,10 +51,8 @@ class Chronicle:
             self._tell(agreement)
 
     def report(self, power: str, trouble: Trouble, detail: str) -> None:
-        self._incidents[power] += 1
-        if self._incidents[power] <= MAX_INCIDENTS:
-            incident = Incident(str(self._phase), power, trouble, printable(detail))
-            self.record.incidents.append(incident)
+        incident = Incident(str(self._phase), power, trouble, printable(detail))
+        if self.record.incidents.admit(incident):
             self._tell(incident)
 
     def settle(self, talks: Talks, orders: Orders, until: Phase | None) -> Outcome:

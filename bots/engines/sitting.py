@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import random
 import time
 from collections import deque
 from collections.abc import Callable
@@ -16,7 +15,7 @@ from bots.engines.engine import Ended, Engine, LostError, Press, Stage
 from bots.engines.ordering import Ordering
 from bots.engines.press import Correspondence
 from bots.engines.saving import Folder, SeatState, StoredTalks
-from bots.local.referee import Entrant, GameResult, News
+from bots.local.referee import Entrant, GameResult, News, seed_for
 from gbdi_agent.drivers import Threaded, describe
 from gbdi_agent.seat import Echo, Fault, Noted, Output, Said, Seat, Trouble, Turn
 from negotiation import meaning
@@ -63,7 +62,7 @@ class Sitting:
     ) -> None:
         self._engine, self._terms, self._folder, self._tell = engine, terms, folder, tell
         self._power = power = engine.power
-        seed = random.Random(f"{terms.seed} {power}").getrandbits(63)
+        seed = seed_for(power, terms.seed)
         seat = Seat(power, seed, terms.effort, time.monotonic, post, is_traced=True)
         self._player = terms.entrant.factory(seat)
         self.driver = Threaded(self._player, on_ready=lambda: post(None))

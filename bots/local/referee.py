@@ -23,8 +23,6 @@ from planner.position import Position
 from planner.reading import read_orders
 
 DEFAULT_YEARS = 15
-MAX_INCIDENTS = 20
-"""Reported for one seat in one phase."""
 
 
 class Entrant(NamedTuple):
@@ -78,6 +76,10 @@ News = Position | Agreement | Incident
 """What a spectator is told: each new phase, each signed deal, and each fault."""
 
 
+def seed_for(power: str, game_seed: int) -> int:
+    return random.Random(f"{game_seed} {power}").getrandbits(63)
+
+
 def play_game(
     spec: GameSpec,
     record: Path | None = None,
@@ -105,7 +107,6 @@ class _Referee:
         seconds = spec.phase_seconds
         self._pace = LockstepPace() if seconds is None else ThreadedPace(seconds)
         self._submitted: dict[str, tuple[str, ...]] = {}
-        self._incidents: dict[str, int] = {}
         about = vars(spec) | {"seats": {power: seat.name for power, seat in spec.seats.items()}}
         header = {"id": f"gbdi-{spec.seed}", "map": about.pop("map"), "rules": game.rules}
         self._record = Record(header, about | ({"from": past.source} if past else {}), path)
@@ -121,7 +122,7 @@ class _Referee:
         turns = dict.fromkeys(spec.seats, Turn(self._position))
         try:
             for power, entrant in spec.seats.items():
-                seed = random.Random(f"{spec.seed} {power}").getrandbits(63)
+                seed = seed_for(power, spec.seed)
                 seat = Seat(power, seed, spec.effort, pace.now, pace.outputs.put, self._is_traced)
                 player = entrant.factory(seat)
                 if self._past:
@@ -142,7 +143,7 @@ class _Referee:
             position = self._position
             self._tell(position)
             start, deadline = pace.now(), pace.deadline()
-            self._submitted, self._incidents = {}, {}
+            self._submitted = {}
             for power, turn in turns.items():
                 pace.deliver(power, replace(turn, start=start, deadline=deadline))
             pace.run(self._handle, deadline)
@@ -197,7 +198,8 @@ class _Referee:
         position, game = self._position, self._game
         if not position.legal_orders[power]:
             return []
-        if power not in self._submitted and power not in self._incidents:
+        is_excused = self._record.incidents.count_for(str(position.phase), power)
+        if power not in self._submitted and not is_excused:
             self._report(power, Trouble.MISSED_DEADLINE, "no orders came")
         orders, errors = read_orders(position, power, self._submitted.get(power, ()))
         game.error = []
@@ -207,8 +209,6 @@ class _Referee:
         return orders
 
     def _report(self, power: str, trouble: Trouble, detail: str) -> None:
-        self._incidents[power] = self._incidents.get(power, 0) + 1
-        if self._incidents[power] <= MAX_INCIDENTS:
-            incident = Incident(str(self._position.phase), power, trouble, detail)
-            self._record.incidents.append(incident)
+        incident = Incident(str(self._position.phase), power, trouble, detail)
+        if self._record.incidents.admit(incident):
             self._tell(incident)

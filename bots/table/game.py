@@ -9,8 +9,7 @@ from typing import Any, Literal, TypedDict
 from pydantic import BaseModel
 
 from bots.engines.engine import printable
-from bots.local.referee import MAX_INCIDENTS
-from bots.record import Incident
+from bots.record import Incident, Incidents
 from bots.table.notes import Note
 from bots.table.rounds import Played, Round, State
 from bots.table.setup import Setup
@@ -83,7 +82,7 @@ class Game:
         self.entries: dict[str, list[Entry]] = {
             power: store.get(number, "entry", power) for power in setup.people
         }
-        self.incidents = [Incident(*each) for each in store.get(number, "incident")]
+        self.incidents = Incidents(Incident(*each) for each in store.get(number, "incident"))
         rounds = self.stored_rounds()
         self.round = Round.load(*rounds.pop())
         self.previous = Round.load(*rounds.pop()) if rounds else None
@@ -164,10 +163,9 @@ class Game:
 
     def report(self, power: str, trouble: Trouble, detail: str) -> None:
         incident = Incident(self.progress.phase, power, trouble, printable(detail))
-        if sum(each[:2] == incident[:2] for each in self.incidents) < MAX_INCIDENTS:
+        if self.incidents.admit(incident):
             _LOG.warning("Game %d, %s, %s: %s: %s", self.number, *incident)
             self.store.append(self.number, "incident", incident)
-            self.incidents.append(incident)
 
 
 def stored_progress(store: Store, game: int) -> Progress:
