@@ -58,7 +58,7 @@ def _write(
     with TemporaryDirectory() as folder:
         path = Path(folder) / "game.json"
         record = Record(header, about, path)
-        record.incidents = [] if person else game.incidents
+        record.incidents += [] if person else game.incidents
         for stored, played, own in zip_longest(rounds, game.history, notes[: len(rounds)]):
             whole = Round.load(*stored)
             seen = whole.seen_by(person) if person else whole

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar, cast
 
@@ -22,7 +23,10 @@ _INTERNAL = _OPTIONS | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 def entry(function: Function) -> Function:
     """Called from Python, and cached on disk."""
     function.__qualname__ += f"_{_VERSION}"
-    return cast(Function, numba.njit(cache=True, no_cfunc_wrapper=True, **_OPTIONS)(function))
+    compiled = numba.njit(no_cfunc_wrapper=True, **_OPTIONS)(function)
+    with suppress(RuntimeError):  # No folder can be written: each process compiles for itself.
+        compiled.enable_caching()
+    return cast(Function, compiled)
 
 
 def routine(function: Function) -> Function:

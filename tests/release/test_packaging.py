@@ -1,3 +1,5 @@
+import os
+import subprocess
 import sys
 from pathlib import Path
 
@@ -32,3 +34,10 @@ def test_a_missing_extra_names_its_install_command(command, module, extra, monke
     result = CliRunner().invoke(app, command.split())
     assert result.exit_code == 2
     assert f'pip install "gbdi-agent[{extra}]"' in result.stderr
+
+
+def test_it_imports_where_numba_has_no_folder_for_its_cache():
+    nowhere = {"NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator", "NUMBA_CACHE_DIR": ""}
+    subprocess.run(
+        [sys.executable, "-c", "import gbdi_agent"], env=os.environ | nowhere, check=True
+    )
