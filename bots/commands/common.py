@@ -39,7 +39,7 @@ EffortOption = Annotated[
     typer.Option(
         "--effort",
         case_sensitive=False,
-        help="Planning per seat and movement phase: about 0.1, 1 or 10 CPU seconds.",
+        help="Planning per seat and movement phase: up to about 0.1, 1 or 10 CPU seconds.",
     ),
 ]
 SeedOption = Annotated[
