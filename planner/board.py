@@ -19,7 +19,8 @@ from planner.files import read_text
 MAX_MAP_CHARACTERS = 200_000
 MAX_PLACES, MAX_NEIGHBOUR_PAIRS = 500, 40_000
 """Each pair of a province's neighbours is a possible support."""
-MAX_SEA_ROUTES = 1_000_000
+MAX_SEA_ROUTES = 300_000
+"""The engine's world map has 225,000."""
 _ENGINE_MAPS = Path(settings.PACKAGE_DIR) / "maps"
 
 

@@ -4,16 +4,22 @@ import gzip
 import json
 import multiprocessing
 import resource
+import threading
 import zipfile
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import islice, product
 from pathlib import Path
 from string import ascii_uppercase
 
 import psutil
 import pytest
+from diplomacy import Game
 from typer.testing import CliRunner
 
 from bots.cli import app
+from planner import Position, table
+from planner.errors import InputError
 
 SPARE_BYTES, CPU_SECONDS = 1_500_000_000, 30
 NAMES = ["".join(letters) for letters in islice(product(ascii_uppercase, repeat=3), 1000)]
@@ -29,6 +35,19 @@ def land_map(places, reach):
     for index, name in enumerate(names):
         near = {names[(index + step) % places] for step in range(-reach, reach + 1)} - {name}
         lines.append(f"LAND {name} ABUTS {' '.join(sorted(near))}")
+    return "\n".join(lines)
+
+
+def ocean_map(side):
+    """A grid of seas along one coast."""
+    names = {(x, y): NAMES[x * side + y] for x, y in product(range(side), repeat=2)}
+    lines = ["BEGIN SPRING 1901 MOVEMENT", "EASTLAND (EASTERN) AAA", "A AAA"]
+    lines += ["WESTLAND (WESTERN) AAB", "A AAB"]
+    lines += [f"Place{name} = {name.lower()}" for name in names.values()]
+    for (x, y), name in names.items():
+        around = product(range(x - 1, x + 2), range(y - 1, y + 2))
+        near = [names[place] for place in around if place in names and place != (x, y)]
+        lines.append(f"{'WATER' if x else 'COAST'} {name} ABUTS {' '.join(near)}")
     return "\n".join(lines)
 
 
@@ -59,6 +78,7 @@ CASES = {
     "long map": (ON_MAP, "a.map", "#" * 200_001, "limit of 200,000 characters"),
     "many provinces": (ON_MAP, "a.map", land_map(501, 1), "limit of 500 provinces"),
     "dense map": (ON_MAP, "a.map", land_map(200, 100), "limit of 40,000 pairs"),
+    "many routes": (ON_MAP, "a.map", ocean_map(14), "limit of 300,000 sea routes"),
     "map that uses a file": (ON_MAP, "a.map", "USE /dev/./zero", "only the engine's own"),
     "endless game": ("analyse", "a.json", endless, "limit of 50,000,000 characters"),
     "packed game": ("analyse", "a.json.gz", write_bomb, "limit of 50,000,000 characters"),
@@ -96,6 +116,34 @@ def test_input_past_a_limit_is_refused_by_name(case, tmp_path, monkeypatch):
     content(path) if callable(content) else path.write_text(content)
     code, message = capped([*command.split(), name])
     assert (code, cause in message) == (2, True), message
+
+
+class EndlessSite(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.send_response(200)
+        self.end_headers()
+        with suppress(OSError):
+            while True:
+                self.wfile.write(b" " * 2**20)
+
+
+def test_an_endless_reply_and_an_oversized_saved_seat_are_refused(tmp_path, monkeypatch):
+    monkeypatch.setenv("GBDI_API_KEY", "key")
+    with ThreadingHTTPServer(("127.0.0.1", 0), EndlessSite) as site:
+        threading.Thread(target=site.serve_forever).start()
+        join = ["join", f"http://127.0.0.1:{site.server_port}", "--game=1", f"--out={tmp_path}"]
+        reply = capped(join)
+        (tmp_path / "seat.json").write_bytes(bytes(10_000_001))
+        seat = capped(join)
+        site.shutdown()
+    assert (reply[0], "over 67,108,864 bytes" in reply[1]) == (2, True), reply
+    assert (seat[0], "limit of 10,000,000 bytes" in seat[1]) == (2, True), seat
+
+
+def test_a_position_with_more_orders_than_a_gene_can_name_is_refused(monkeypatch):
+    monkeypatch.setattr(table, "MAX_ORDERS", 200)
+    with pytest.raises(InputError, match="limit of 200 legal orders"):
+        table.OrderTable(Position.of(Game()))
 
 
 def test_the_agent_plays_on_the_largest_map(tmp_path):
