@@ -53,8 +53,19 @@ def play_all(specs):
         raise SystemExit(dict(faults))
 
 
+def map_without_an_end():
+    """The standard map, on which each power also has an island that nobody can reach."""
+    lines = ["MAP standard", "VICTORY 41"]
+    for power in load_board("standard").powers:
+        town, field = f"X{power[:2]}", f"Y{power[:2]}"
+        lines += [f"Town{town} = {town}", f"Field{field} = {field}"]
+        lines += [f"LAND {town} ABUTS {field}", f"LAND {field} ABUTS {town}"]
+        lines += [f"{power} {town}", f"A {town}"]
+    return "\n".join(lines)
+
+
 def century(seed):
-    """Time and memory by decade, among seven agents who need every centre to win."""
+    """Time and memory by decade, among seven agents, with a record kept."""
     marks = []
 
     def watch(news):
@@ -62,7 +73,7 @@ def century(seed):
             marks.append((time.process_time(), psutil.Process().memory_info().rss / 1e6))
 
     with TemporaryDirectory() as folder:
-        (endless := Path(folder) / "endless.map").write_text("MAP standard\nVICTORY 34\n")
+        (endless := Path(folder) / "endless.map").write_text(map_without_an_end())
         board = load_board(str(endless))
         spec = spec_of(board, ["gbdi"] * len(board.powers), seed, years=100)
         result = play_game(spec, Path(folder) / "game.json", watch)
