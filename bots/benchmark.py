@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from itertools import cycle
 from typing import Any, NamedTuple
 
@@ -117,7 +118,9 @@ def _kernel_job(sample: Sample) -> _Job:
 def _search_job(sample: Sample) -> _Job:
     def job() -> tuple[float, int, int]:
         start = time.perf_counter()
-        search = Search(Outlook(sample.forecast, sample.power), SILENT.search, seed=0)
+        # With the last run's memo, the same search would find every outcome ready.
+        forecast = replace(sample.forecast, known=np.zeros_like(sample.forecast.known))
+        search = Search(Outlook(forecast, sample.power), SILENT.search, seed=0)
         search.run(round(QUICK_WORK * (1 - SILENT.forecast.share)))
         return time.perf_counter() - start, search.outcomes, search.plans_tried
 
