@@ -102,7 +102,7 @@ def test_files_of_many_games_and_folders_of_matches(tmp_path):
         (TEXT.replace("A PAR", "A NTH"), "S1901M: 'A NTH' is not a possible unit"),
         (TEXT.replace("A PAR", "A MUN"), "MUN holds two units"),
     ],
-    ids=lambda value: value[:30],
+    ids=lambda value: value[:30] if isinstance(value, str) and "{" not in value else "",
 )
 def test_an_unusable_file_is_explained(tmp_path, content, problem):
     path = tmp_path / "game.json"
