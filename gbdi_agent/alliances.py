@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
@@ -26,7 +27,7 @@ from negotiation.messages import (
 from negotiation.messages import predicates as predicates_of
 from negotiation.predicates import Alliance, Dmz, Peace, Predicate
 from negotiation.splitting import exchange
-from planner.orders import Action
+from planner.orders import Action, Phase
 from planner.prior import is_attack
 
 _PREY_TO_FORM, _PREY_TO_LAST = 0.25, 0.1
@@ -35,6 +36,7 @@ _TRUST_IN_AN_ALLY = 0.85
 """As a part of that in a stranger. A traitor gets small deals back long before an alliance."""
 _TALKER_AS_TARGET = 0.1
 """A power that talks may yet become an ally, so one that does not makes a better enemy."""
+_WHIM = 0.5
 _SUPERIORITY = 2.0
 """How much more the agent must press a power than it is pressed, before it threatens."""
 
@@ -87,6 +89,18 @@ def has_too_many(mind: Mind) -> bool:
     allies = mind.ties.allies
     is_crowded = len(allies) > mind.settings.desires.most_allies and not mind.leader
     return is_crowded or (bool(allies) and _prey(mind, allies) < _PREY_TO_LAST)
+
+
+def whims(mind: Mind, rng: random.Random) -> dict[str, float]:
+    """A factor on each power's appeal as a partner.
+
+    Every game starts alike, so with a choice of allies the agent would always make the same.
+    """
+    position = mind.turn.position
+    talkers = sum(mind.beliefs[other].has_spoken for other in mind.others)
+    has_choice = talkers > mind.settings.desires.most_allies
+    spread = _WHIM * (has_choice and position.phase == Phase(position.board.first_year, 0, 0))
+    return {other: rng.lognormvariate(0, spread) for other in mind.others}
 
 
 def overtures(

@@ -263,10 +263,9 @@ class Negotiator:
         # By the last exchange the partner wants less, so a rejected deal gets a second try.
         is_last = self._exchange == settings.exchanges and not is_counter
         pledged, proposals = pledges.accepted(mind) + pledges.offered(mind), []
-        offers = dict(bidding.offers)
-        for partner in sorted(
-            partners, key=lambda p: -max(map(expected_gain, logics[p].options), default=0)
-        ):
+        offers, whims = dict(bidding.offers), alliances.whims(mind, self._seat.rng)
+        appeal = {p: max(map(expected_gain, logics[p].options), default=0) for p in partners}
+        for partner in sorted(partners, key=lambda p: -whims[p] * appeal[p]):
             logic = logics[partner]
             options = [
                 option

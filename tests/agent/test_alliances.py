@@ -40,6 +40,15 @@ def test_seeks_an_alliance_first_with_a_neighbour_that_talks():
     assert (first.recipients, pact_of(first.deal)) == (("GERMANY",), Pact.ALLIANCE)
 
 
+def test_with_a_choice_of_allies_the_first_varies_between_games():
+    firsts = set()
+    for seed in range(6):
+        table = Table(Game(), "GERMANY", seed=seed)
+        table.hear(*(f"question({p}, GERMANY, attacks(GERMANY, {p}))" for p in table.mind.others))
+        firsts.add(table.of(Act.PROPOSE)[0].recipients)
+    assert len(firsts) > 1
+
+
 def test_takes_no_more_allies_than_it_wants_and_none_against_an_ally():
     table = fluent(Table(Game(), "FRANCE"), "ITALY", "ENGLAND").run().sign("GERMANY", ALLIANCE)
     hostile = table.answer_to("ITALY", "alliance([FRANCE, ITALY], GERMANY)")
