@@ -27,7 +27,7 @@ from negotiation.messages import (
 from negotiation.messages import predicates as predicates_of
 from negotiation.predicates import Alliance, Dmz, Peace, Predicate
 from negotiation.splitting import exchange
-from planner.orders import Action, Phase
+from planner.orders import Action
 from planner.prior import is_attack
 
 _PREY_TO_FORM, _PREY_TO_LAST = 0.25, 0.1
@@ -96,10 +96,9 @@ def whims(mind: Mind, rng: random.Random) -> dict[str, float]:
 
     Every game starts alike, so with a choice of allies the agent would always make the same.
     """
-    position = mind.turn.position
     talkers = sum(mind.beliefs[other].has_spoken for other in mind.others)
     has_choice = talkers > mind.settings.desires.most_allies
-    spread = _WHIM * (has_choice and position.phase == Phase(position.board.first_year, 0, 0))
+    spread = _WHIM * (has_choice and mind.turn.position.is_opening)
     return {other: rng.lognormvariate(0, spread) for other in mind.others}
 
 

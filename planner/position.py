@@ -34,6 +34,10 @@ class Position:
         state = game.get_state() | {"rules": game.rules}
         return cls.from_state(load_board(game.map_name), state)
 
+    @property
+    def is_opening(self) -> bool:
+        return self.phase == Phase(self.board.first_year, 0, 0)
+
     @classmethod
     def from_state(cls, board: Board, state: Mapping[str, Any]) -> Position:
         """The position in a phase of the engine's saved-game layout."""

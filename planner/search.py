@@ -18,7 +18,7 @@ from planner.kernel.layout import FREE, Flags, Genes, Records
 from planner.kernel.measures import Elitism, choose_elite, dispersion
 from planner.kernel.simulation import DROPPED
 from planner.kernel.variation import Scope, mend_all
-from planner.orders import Order, Phase
+from planner.orders import Order
 from planner.outlook import Outlook
 from planner.plans import Plan, stack
 from planner.scorer import Scorer
@@ -111,9 +111,8 @@ class Search:
     def draw_orders(self) -> list[Order]:
         """Section 5.1: a finalist at random, with the better ones favoured."""
         plans, utilities = zip(*self.finalists(), strict=True)
-        settings, position = self._settings, self._table.position
+        settings, is_opening = self._settings, self._table.position.is_opening
         # Every game starts alike, so that is where opponents could learn the agent's habits.
-        is_opening = position.phase == Phase(position.board.first_year, 0, 0)
         temperature = settings.opening_temperature if is_opening else settings.temperature
         odds = np.exp((np.array(utilities) - max(utilities)) / temperature)
         orders: list[Order] = self._rng.choices(plans, odds.tolist())[0].orders

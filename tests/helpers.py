@@ -2,6 +2,7 @@ import gzip
 import itertools
 import json
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,8 @@ from bots.local.referee import Entrant, GameSpec
 from bots.players import factory_for
 from planner import Action, Position
 from planner.board import load_board
+
+GBDI = [sys.executable, "-c", "from bots.cli import main; main()"]
 
 
 def shared_data(name):

@@ -37,7 +37,8 @@ def test_examples_run(page, tmp_path, monkeypatch):
             result = CliRunner().invoke(app, [*shlex.split(text)[1:], "--json"])
             report = json.loads(result.stdout)
             assert report["incidents"] == []
-            assert "dove" not in text or report["powers"]["ITALY"]["deals"] >= 1
+            # The agents may make peace with the doves too.
+            assert "dove" not in text or result.stderr.count("signed: Agree([AUSTRIA, ITALY]") == 1
 
 
 def extension(number, folder, more=""):

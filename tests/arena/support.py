@@ -2,7 +2,6 @@
 
 import os
 import subprocess
-import sys
 import time
 from pathlib import Path
 
@@ -13,8 +12,6 @@ from bots.arena.executor import Executor, attempt
 from bots.baselines.simple import HoldPlayer
 from bots.cli import app
 from planner.errors import InputError
-
-GBDI = [sys.executable, "-c", "from bots.cli import main; main()"]
 
 
 def gbdi(*arguments):

@@ -10,7 +10,8 @@ from contextlib import ExitStack, suppress
 import psutil
 import pytest
 
-from tests.arena.support import GBDI, is_gone, start, wait_until
+from tests.arena.support import is_gone, start, wait_until
+from tests.helpers import GBDI
 
 GAMES = 10
 SEATS = "1 silent, 1 bot.py:Bot, 3 dumbbot, 2 random"

@@ -1,7 +1,6 @@
 import json
 import os
 import subprocess
-import sys
 
 import pytest
 from diplomacy.utils.export import from_saved_game_format
@@ -12,7 +11,7 @@ from negotiation import l1
 from planner import Position
 from planner.board import load_board
 from planner.errors import InputError
-from tests.helpers import spec_for
+from tests.helpers import GBDI, spec_for
 
 POWERS = load_board("standard").powers
 
@@ -32,10 +31,11 @@ def test_seven_agents_sign_deals_and_keep_them(seconds, tmp_path):
     assert len(record["gbdi"]["deals"]) == len(result.deals)
     game = from_saved_game_format(record)
     assert {power: len(own) for power, own in game.get_centers().items()} == result.centres
-    press = [m.message for phase in game.message_history.values() for m in phase.values()]
-    acts = [l1.parse(text, Position.of(game)).act for text in press]
+    letters = [m for phase in game.message_history.values() for m in phase.values()]
+    press = [(m.phase, l1.parse(m.message, Position.of(game))) for m in letters]
     # Two powers may propose the same deal to each other at once, and both accept.
-    assert len(result.deals) <= acts.count("accept") <= 2 * len(result.deals)
+    accepted = {(phase, m.parties, m.deal) for phase, m in press if m.act == "accept"}
+    assert len(accepted) == len(result.deals)
 
 
 @pytest.mark.parametrize("map_name", ["ancmed", "modern", "pure", "standard_france_austria"])
@@ -51,7 +51,7 @@ def test_random_players_give_only_legal_orders():
 def test_a_seed_repeats_a_lockstep_game_in_any_process(tmp_path):
     def record(seed, hash_seed):
         out = tmp_path / f"{seed}-{hash_seed}"
-        command = [sys.executable, "-c", "from bots.cli import main; main()", "play", "--lockstep"]
+        command = [*GBDI, "play", "--lockstep"]
         command += ["--seed", str(seed), "--until", "1901", "--out", out, "--json"]
         environment = os.environ | {"PYTHONHASHSEED": str(hash_seed)}
         done = subprocess.run(command, env=environment, capture_output=True, check=True)

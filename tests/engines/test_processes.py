@@ -9,7 +9,7 @@ import pytest
 
 from gbdi_agent.trust import KEPT, Kind
 from tests.engines.harness import BRISK, reports_of, wait_for
-from tests.engines.test_press import DIALECTS, WORDS
+from tests.engines.test_press import DIALECTS, PEACE, WORDS
 
 
 @pytest.mark.parametrize("kind", ["websocket", "daide", "dipgame"])
@@ -77,4 +77,6 @@ def test_an_idle_seat_does_no_work_and_wakes_for_press(stand):
     time.sleep(3)
     assert sum(process.cpu_times()[:2]) - before < 0.031
     table.say("FRANCE", "ENGLAND", WORDS["L1"][0])
-    wait_for(lambda: any(t.startswith(("accept", "reject")) for t in table.press_to("FRANCE")))
+    answers = "accept", "reject"
+    said = wait_for(lambda: [t for t in table.press_to("FRANCE") if t.startswith(answers)])
+    assert PEACE in said[0]

@@ -11,19 +11,20 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import psutil
 
-from bots.local.referee import Entrant, GameSpec, play_game
-from bots.players import AGENTS, BUILT_IN, factory_for
+from bots.local.referee import play_game
+from bots.players import AGENTS, BUILT_IN
 from gbdi_agent.warmup import warm_up
 from planner.board import load_board, map_names
 from planner.position import Position
+from tests.helpers import spec_for
 
 BASELINES = "dumbbot", "greedy", "random", "hold"
 THINKERS = [name for name in BUILT_IN if name not in BASELINES]
 
 
 def spec_of(board, names, seed, years, seconds=None):
-    seats = {p: Entrant(n, factory_for(n)) for p, n in zip(board.powers, names, strict=True)}
-    return GameSpec(board.name, seats, "quick", seed, board.first_year + years - 1, seconds)
+    until = board.first_year + years - 1
+    return spec_for(", ".join(names), board.name, seed=seed, until=until, phase_seconds=seconds)
 
 
 def mixed(seed):

@@ -3,11 +3,9 @@
 import os
 import signal
 import subprocess
-import sys
 
 from bots.saved import read_game
-
-GBDI = [sys.executable, "-c", "from bots.cli import main; main()"]
+from tests.helpers import GBDI
 
 
 def interrupted(arguments, cue, **environment):

@@ -5,7 +5,6 @@ It prints a table, for three maps, in the first phase of a game and in its tenth
 
 import statistics
 import subprocess
-import sys
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,6 +19,7 @@ from negotiation.english import English, sentence
 from negotiation.protocol import Talks
 from planner import Position, resolve
 from planner.board import load_board
+from tests.helpers import GBDI
 
 MAPS = "standard_france_austria", "standard", "modern"
 LATE = 9
@@ -27,7 +27,7 @@ LATE = 9
 
 
 def gbdi(*arguments):
-    command = [sys.executable, "-c", "from bots.cli import main; main()", *map(str, arguments)]
+    command = [*GBDI, *map(str, arguments)]
     return subprocess.run(command, check=True, capture_output=True).stdout
 
 

@@ -4,7 +4,6 @@ import json
 import re
 import signal
 import subprocess
-import sys
 import time
 from contextlib import ExitStack
 from pathlib import Path
@@ -12,9 +11,11 @@ from pathlib import Path
 import httpx
 from websockets.sync.client import connect
 
+from tests.helpers import GBDI
+
 PATIENCE = 90
 """Seconds after which something awaited is taken never to come."""
-SERVE = [sys.executable, "-c", "from bots.cli import main; main()", "serve"]
+SERVE = [*GBDI, "serve"]
 PLAYERS = Path(__file__).with_name("players.py")
 GOOD_OFFER = "DMZ in Tyrolia, and I will stay out of Trieste"
 """From Italy to Austria, who has every reason to take it."""
