@@ -78,7 +78,7 @@ class SearchSettings(Section):
         description="Utility by which a plan may trail the best and be kept",
     )
     diversity: float = Field(
-        default=0.05, ge=0, le=2, description="Merit of an elite plan for differing from the others"
+        default=0.0, ge=0, le=2, description="Merit of an elite plan for differing from the others"
     )
     coherence: float = Field(
         default=0.01, ge=0, le=2, description="Merit of an elite plan for sharing popular orders"
