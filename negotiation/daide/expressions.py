@@ -28,9 +28,9 @@ def fold(tokens: Iterable[Token], max_depth: int = MAX_DEPTH) -> Expression:
     levels: list[list[Token | Expression]] = [[]]
     for token in tokens:
         if token == "(":
-            levels.append([])
             if len(levels) > max_depth:
                 raise DialectError(f"nesting passes the limit of {max_depth}")
+            levels.append([])
         elif token != ")":
             levels[-1].append(token)
         elif len(levels) > 1:

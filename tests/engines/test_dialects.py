@@ -11,7 +11,7 @@ from diplomacy.daide.utils import str_to_bytes
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bots.engines.daide.framing import Frame, Lexicon, pack, read_frame
+from bots.engines.daide.framing import MAX_DEPTH, Frame, Lexicon, pack, read_frame
 from bots.engines.daide.maps import board_of
 from negotiation import l1
 from negotiation.daide.expressions import parse, quote, render
@@ -252,6 +252,13 @@ def test_any_bytes_are_refused_or_encode_back(body):
     with suppress(DialectError):
         expression = Lexicon().decode(body)
         assert Lexicon().encode(expression) == body
+
+
+def test_a_server_may_nest_up_to_the_limit():
+    deepest = b"@\x00" * MAX_DEPTH + b"@\x01" * MAX_DEPTH
+    assert Lexicon().encode(Lexicon().decode(deepest)) == deepest
+    with pytest.raises(DialectError, match=f"limit of {MAX_DEPTH}"):
+        Lexicon().decode(b"@\x00" + deepest + b"@\x01")
 
 
 def test_tokens_have_the_numbers_that_the_engine_gives_them():
