@@ -1,7 +1,5 @@
 """Speed figures. The positions come from a seeded game, so every run does the same work."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor

@@ -1,7 +1,5 @@
 """Who plays which power: the `--seats` option."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """From a player's name, as typed, to a player in a seat."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path

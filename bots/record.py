@@ -1,7 +1,5 @@
 """The record of a game: the engine's saved-game layout, with everything else under `gbdi`."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """A saved game gone through again: each phase's position, and its press put to the governor."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property

@@ -1,7 +1,5 @@
 """Reading saved games: this project's records, and any other file in the engine's layout."""
 
-from __future__ import annotations
-
 import gzip
 import json
 import zlib
@@ -9,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
@@ -19,7 +17,7 @@ from planner.errors import InputError
 from planner.orders import Phase
 from planner.position import Position
 
-Document: TypeAlias = dict[str, Any]
+type Document = dict[str, Any]
 
 MAX_GAME_CHARACTERS = 50_000_000
 MAX_PHASES = 1000
@@ -205,10 +203,10 @@ def checked(document: Document, source: str) -> SavedGame:
 
 
 def check_state(board: Board, state: State) -> None:
-    units = [unit for own in state.units.values() for unit in own]
-    centres = [centre for own in state.centers.values() for centre in own]
-    homes = [home for own in state.homes.values() for home in own]
-    ways = [item for own in state.retreats.values() for item in own.items()]
+    units = [*own for own in state.units.values()]
+    centres = [*own for own in state.centers.values()]
+    homes = [*own for own in state.homes.values()]
+    ways = [*own.items() for own in state.retreats.values()]
     retreats = [node for unit, places in ways for node in (unit, *(unit[:2] + p for p in places))]
     _check_names([*state.units, *state.centers], board.powers, f"a power of {board.name}")
     _check_names([u.removeprefix("*") for u in units + retreats], board.nodes, "a possible unit")

@@ -1,7 +1,5 @@
 """Advice on one position: an agent sits down at it, and what it thinks and says is taken down."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple

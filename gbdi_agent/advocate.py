@@ -3,11 +3,8 @@
 It asserts only what it knows. What it would rather not reveal, it leaves unanswered.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
-from typing import TypeAlias
 
 from gbdi_agent import desires
 from gbdi_agent.mind import Mind, Plans
@@ -18,7 +15,7 @@ from negotiation.messages import Act, Claim, Deal, Message, Topic, orders_in, pr
 from negotiation.predicates import Alliance
 from planner.prior import is_attack
 
-_Remark: TypeAlias = tuple[Act, str, Claim]
+type _Remark = tuple[Act, str, Claim]
 
 _MOST_REMARKS = 20
 """To one power in a phase."""
@@ -179,7 +176,7 @@ def _plots(mind: Mind) -> list[tuple[str, str]]:
 def _purpose(mind: Mind, prospects: Prospects, deal: Deal) -> str:
     """The province that a deal would have one of the agent's units enter or keep."""
     owners = mind.turn.position.unit_owners
-    asked = [order for other in mind.others for order in orders_in(deal, other)]
+    asked = [*orders_in(deal, other) for other in mind.others]
     helped = [o.enters or o.target[2:5] for o in asked if owners.get(o.target) == mind.power]
     entered = [order.enters for order in orders_in(deal, mind.power) if not order.target]
     return next(filter(None, helped + entered), None) or prospects.goal()

@@ -1,7 +1,5 @@
 """The negotiating player: perception here, with the reasoner and the negotiator as activities."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Mapping, Sequence
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Strategy rules for lasting deals: with whom to make them, against whom, and what allies share."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

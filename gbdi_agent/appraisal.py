@@ -1,7 +1,5 @@
 """What a set of commitments is worth: the criteria of Def. 8, over plans that fit them."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Sequence
 from math import prod

@@ -1,7 +1,5 @@
 """Graded beliefs about another power. Those about its orders are the planner's forecast."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 import numpy as np

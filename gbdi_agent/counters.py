@@ -1,7 +1,5 @@
 """Answers better than no: a cheaper form of a proposal, or another way to the same goal."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """Graded desires, and the strategy rules that set them (section 7 of the paper)."""
 
-from __future__ import annotations
-
 from enum import StrEnum
 from typing import TYPE_CHECKING
 

@@ -1,7 +1,5 @@
 """When a game has stalled, and a draw is the best that is left."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 Tallies = Mapping[int, Mapping[str, int]]

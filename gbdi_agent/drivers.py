@@ -1,7 +1,5 @@
 """The two ways to run a player: in lockstep for reproducible games, or on threads for live ones."""
 
-from __future__ import annotations
-
 import logging
 import math
 import threading

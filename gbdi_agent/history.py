@@ -3,8 +3,6 @@
 What is older lives on in the beliefs.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from typing import NamedTuple
 

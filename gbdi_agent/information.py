@@ -1,9 +1,6 @@
 """How beliefs change (Debenham and Simoff, section 3), and what a message gives away."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +11,7 @@ from planner.position import Position
 from planner.prior import order_prior
 from planner.weights import Weights
 
-Distribution: TypeAlias = NDArray[np.float64]
+type Distribution = NDArray[np.float64]
 
 _LEAST_CHANCE = 0.01
 

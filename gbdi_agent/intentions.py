@@ -1,7 +1,5 @@
 """Graded intentions: how much the agent wants each deal to stand, and so which it will keep."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """LOGIC's first dimension: what a partner's conduct and arguments entitle it to."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from gbdi_agent import alliances, desires

@@ -1,7 +1,5 @@
 """The LOGIC summary: what the agent knows about dealing with each partner, in five dimensions."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple

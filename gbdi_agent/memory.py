@@ -1,7 +1,5 @@
 """The agent's beliefs as JSON values, field by field, so that they outlive the process."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any
 

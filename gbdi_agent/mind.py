@@ -3,8 +3,6 @@
 Each has one writer, which replaces it whole. Readers take no lock, and never see half an update.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property

@@ -1,7 +1,5 @@
 """The negotiation loop (Algorithm 2 of the paper), with all partners at once."""
 
-from __future__ import annotations
-
 import math
 import random
 from collections import Counter

@@ -1,7 +1,5 @@
 """The proposals that are open, as the agent sees them, and which of them it could keep together."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from gbdi_agent import alliances

@@ -5,8 +5,6 @@ flow on one front, and lets both sides concentrate on their others; allies that 
 power help each other.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from itertools import accumulate

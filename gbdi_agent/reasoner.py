@@ -1,7 +1,5 @@
 """Practical reasoning: forecasts, searches, and keeps the seat's orders up to date."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor

@@ -3,14 +3,12 @@
 A host hands a player `Turn`s and press through a driver, and receives the seat's `Output`.
 """
 
-from __future__ import annotations
-
 import random
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from gbdi_agent.trace import Grounds, Thought
 from negotiation import l1
@@ -64,7 +62,7 @@ class Fluency(NamedTuple):
     terms: frozenset[Term]
 
 
-Input: TypeAlias = Turn | Message | Echo | Fluency
+type Input = Turn | Message | Echo | Fluency
 
 
 class Trouble(StrEnum):
@@ -102,7 +100,7 @@ class Noted(NamedTuple):
     """The message, yet to be said, that the grounds are for."""
 
 
-Output: TypeAlias = Said | Submitted | Fault | Noted
+type Output = Said | Submitted | Fault | Noted
 
 
 @dataclass
@@ -140,7 +138,7 @@ class Seat:
             self.emit(Said(self.power, tree))
 
 
-Activity: TypeAlias = Callable[[], float | None]
+type Activity = Callable[[], float | None]
 """One short step of work. It returns the seconds until it wants to run again: 0 if it did
 something, `None` if it has nothing left to do. Any input, and any work done by another of the
 player's activities, wakes it sooner. A seat whose activities all return `None` is ready."""

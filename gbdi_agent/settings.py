@@ -1,7 +1,5 @@
 """The one settings model, composed of each package's sections, and its TOML file."""
 
-from __future__ import annotations
-
 import difflib
 import tomllib
 from collections.abc import Iterator, Mapping

@@ -1,7 +1,5 @@
 """What an offer is worth if the others keep it, and if they break it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -57,7 +55,7 @@ class Gauge:
 
         own = frozenset(position.legal_orders[power])
         promised = Constraints(terms.required & own, terms.forbidden & own)
-        demands = [demand for duty in meaning.duties([offer], position)[0] for demand in duty]
+        demands = [*duty for duty in meaning.duties([offer], position)[0]]
         breaches = [
             self._breach(Outlook(refused.forecast, other, constraints=promised), asked)
             for other in others

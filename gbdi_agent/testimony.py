@@ -1,7 +1,5 @@
 """What the agent makes of what others assert: which claims it credits, and what follows."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """What the lasting deals amount to in a phase: who is allied, and who must stay out of where."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from itertools import product

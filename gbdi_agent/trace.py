@@ -3,8 +3,6 @@
 Gains are in supply centres. Nothing here knows how the agent works; `tracer.py` fills it in.
 """
 
-from __future__ import annotations
-
 from typing import Annotated, NamedTuple
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, FiniteFloat

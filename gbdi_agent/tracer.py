@@ -4,8 +4,6 @@ It only reads: it draws no random numbers, and simulates on memory of its own, s
 work is counted. A traced game is therefore the same game as an untraced one.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

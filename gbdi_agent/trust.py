@@ -4,8 +4,6 @@ For each kind of commitment, a distribution says whether it will be kept, broken
 broken with harm.
 """
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass, replace
 from enum import IntEnum

@@ -1,7 +1,5 @@
 """Everything that the agent says in one phase passes through here."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import replace
 

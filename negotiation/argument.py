@@ -1,7 +1,5 @@
 """The rules of argument: what each side has asserted, and which of it stands against the rest."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple

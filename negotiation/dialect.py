@@ -1,7 +1,5 @@
 """What every dialect of press provides, and L1 as one of them."""
 
-from __future__ import annotations
-
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator

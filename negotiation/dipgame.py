@@ -1,7 +1,5 @@
 """DipGame's own syntax for L1, to the message tree and back. It names things as DAIDE does."""
 
-from __future__ import annotations
-
 from functools import cache
 from itertools import accumulate
 from typing import Any

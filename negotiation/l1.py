@@ -1,7 +1,5 @@
 """The L1 codec: text to the message tree and back."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from functools import cache
 from itertools import accumulate

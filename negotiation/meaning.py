@@ -3,8 +3,6 @@
 The search, trust and the referee all judge by `duties`, so they cannot disagree.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -89,7 +87,7 @@ def duties(agreements: Sequence[Agreement], position: Position) -> list[list[Dut
 
 def constraints(agreements: Sequence[Agreement], position: Position, power: str) -> Constraints:
     """What `power` can count on from the others, and must do itself to be sure of keeping faith."""
-    every = [duty for own in duties(agreements, position) for duty in own]
+    every = [*own for own in duties(agreements, position)]
     result = _as_constraints(duty[0] for duty in every if len(duty) == 1)
     for duty in every:
         own = [demand for demand in duty if demand.power == power]
@@ -154,12 +152,12 @@ def _terms(agreement: Agreement, position: Position) -> _Terms:
             return []
         if isinstance(formula, Do):
             return [(Demand(formula.power, formula.order, holds),)]
-        bans = [ban for power in bound for ban in _bans(formula, power, position)]
+        bans = [*_bans(formula, power, position) for power in bound]
         if not holds and certain:
             released.update(ban.order for ban in bans)
         return [(ban,) for ban in bans] if holds else []
 
-    every = [duty for c in agreement.deal for duty in expand(c.formula, True, c.bound, True)]
+    every = [*expand(c.formula, True, c.bound, True) for c in agreement.deal]
     required = _as_constraints(duty[0] for duty in every if len(duty) == 1).required
     return _Terms(every, required, frozenset(released))
 

@@ -3,12 +3,9 @@
 Every dialect is a codec to and from it.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import TypeAlias
 
 from negotiation.predicates import Names, Predicate, WithNames
 from planner.orders import Order, Phase
@@ -30,7 +27,7 @@ class Not:
     part: Formula
 
 
-Formula: TypeAlias = Do | Predicate | And | Not
+type Formula = Do | Predicate | And | Not
 
 
 @dataclass(frozen=True)
@@ -58,7 +55,7 @@ class Agree(WithNames):
         return self.parties
 
 
-Deal: TypeAlias = tuple[Commit, ...] | tuple[Agree]
+type Deal = tuple[Commit, ...] | tuple[Agree]
 
 
 class Act(StrEnum):
@@ -123,7 +120,7 @@ class Pressure(StrEnum):
     """If the proposal is rejected, its sender treats the recipient as an enemy."""
 
 
-Point: TypeAlias = Claim | Reason | Pressure
+type Point = Claim | Reason | Pressure
 
 
 @dataclass(frozen=True)

@@ -3,19 +3,17 @@
 A new subclass of `Predicate` is at once part of L1, and is checked, kept and judged.
 """
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass, fields
 from functools import cached_property
-from typing import ClassVar, TypeAlias
+from typing import ClassVar
 
 from planner.board import province_of
 from planner.orders import Order, Phase
 from planner.position import Position
 
-Names: TypeAlias = tuple[str, ...]
+type Names = tuple[str, ...]
 
 PREDICATES: dict[str, type[Predicate]] = {}
 """By their word in L1."""

@@ -7,8 +7,6 @@ A server gives no such order: an acceptance and a withdrawal can cross. The seat
 side of the deal, and charges the partner no breach.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, Flag, auto

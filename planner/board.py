@@ -1,7 +1,5 @@
 """A map's fixed geography, taken from the engine's map data."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Container, Iterator
 from functools import cache

@@ -5,8 +5,6 @@ every power improves its plan against a few worlds drawn from the forecast so fa
 No plan is safe in Diplomacy, so the rounds keep moving, and together approximate a mixed strategy.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product

@@ -1,7 +1,5 @@
 """Legal orders for every kind of phase, in an order that is the same in every process."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from typing import TYPE_CHECKING
 

@@ -1,7 +1,5 @@
 """A map's places and powers as people name them: found in text, and spelled out."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """Orders and phases as small immutable values that print in the engine's spelling."""
 
-from __future__ import annotations
-
 import re
 from enum import StrEnum
 from typing import NamedTuple

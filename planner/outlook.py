@@ -1,7 +1,5 @@
 """What a search takes as given: the planner's view of beliefs, desires and commitments."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property

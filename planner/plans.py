@@ -1,7 +1,5 @@
 """Plans (section 5 of the paper) and the constraints that they must meet."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """A position: everything public about one phase of a game."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from functools import cached_property

@@ -1,7 +1,5 @@
 """Reading orders as people and programs write them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from planner.board import Board, province_of

@@ -1,7 +1,5 @@
 """The genetic search over joint plans. DEAP selects; the kernel breeds and scores in batches."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Callable, Iterable, Sequence
 from types import FunctionType

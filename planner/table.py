@@ -1,7 +1,5 @@
 """One movement phase's legal orders, numbered and laid out for the kernel."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property

@@ -1,7 +1,5 @@
 """The learned parameters of the value network and the order prior, and their file."""
 
-from __future__ import annotations
-
 import zipfile
 from dataclasses import dataclass
 from functools import lru_cache

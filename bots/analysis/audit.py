@@ -1,8 +1,6 @@
 """Noriega's audit: what a record says happened, against what the engine and the governor make of
 its orders and press."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -88,7 +86,7 @@ def _order(engine: Any, power: str, orders: list[str]) -> Iterator[str]:
     engine.error = []
     try:
         engine.set_orders(power, orders, expand=False)
-    except (LookupError, ValueError, TypeError, AttributeError):
+    except LookupError, ValueError, TypeError, AttributeError:
         yield f"the engine cannot read {', '.join(orders)[:200]!r}"
     yield from map(str, engine.error)
 

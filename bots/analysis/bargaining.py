@@ -1,7 +1,5 @@
 """The trace that properties are written over: what two powers bid in one phase, with utilities."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -74,7 +72,7 @@ class Negotiation:
     def own_steps(self) -> list[tuple[Move, Move]]:
         """Each bid with its sender's next one."""
         own = ([bid for bid in self.bids if bid.sender == power] for power in self.powers)
-        return [step for bids in own for step in pairwise(bids)]
+        return [*pairwise(bids) for bids in own]
 
     def after(self, move: Move) -> tuple[Move, ...]:
         return self.moves[self.moves.index(move) + 1 :]

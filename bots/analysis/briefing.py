@@ -1,7 +1,5 @@
 """Advice as it is printed in the terminal."""
 
-from __future__ import annotations
-
 import shutil
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping

@@ -1,7 +1,5 @@
 """Checking properties, the built-in ones and a user's, against negotiations."""
 
-from __future__ import annotations
-
 import inspect
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Negotiators compared over many games: the multi-trace properties of Bosse et al."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """From what a user gives `gbdi advise` to the document that it answers with."""
 
-from __future__ import annotations
-
 import codecs
 import os
 import re

@@ -1,7 +1,5 @@
 """The plane of two negotiators' gains: its Pareto frontier, Nash point and distances."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Sequence
 from itertools import pairwise

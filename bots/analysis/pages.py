@@ -1,7 +1,5 @@
 """Pages that need no server: their style, scripts and data are all in the one file."""
 
-from __future__ import annotations
-
 import base64
 import gzip
 import json

@@ -4,8 +4,6 @@ A property takes a `Negotiation`, and yields each case that it applies to: wheth
 and then the moves concerned. A user's own properties are written in just the same way.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import pairwise
 

@@ -1,7 +1,5 @@
 """The analysis of many files, one game at a time, so that its cost grows only with their number."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 from pathlib import Path

@@ -1,7 +1,5 @@
 """A game phase by phase, as the report's replay shows it."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any

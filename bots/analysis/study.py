@@ -1,12 +1,9 @@
 """Everything that is worked out about one game, and the JSON document that tells of it."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from itertools import chain
 from typing import Any
 
 from bots.analysis.audit import Audit, audit
@@ -37,15 +34,14 @@ class Study:
         episodes = list(replay(game))
         result = _result(game, episodes)
         deals = [SavedDeal.model_validate(vars(deal)) for deal in result.deals]
-        verdicts = (verdict for episode in episodes for verdict in episode.verdicts)
+        verdicts = (*episode.verdicts for episode in episodes)
         broken = {replace(v.agreement, notice=None) for v in verdicts if v.breaches}
         # Valuing deals is mostly work for the kernel, which releases the GIL.
         with ThreadPoolExecutor(min(_THREADS, os.cpu_count() or 1)) as pool:
             phases = pool.map(lambda episode: list(negotiations(episode, broken)), episodes)
-            every = list(chain.from_iterable(phases))
+            every = [*phase for phase in phases]
         checked = {
-            name: [case for talks in every for case in cases(check, talks)]
-            for name, check in properties.items()
+            name: [*cases(check, talks) for talks in every] for name, check in properties.items()
         }
         return cls(source, game, episodes, result, audit(game, episodes, deals), every, checked)
 

@@ -1,7 +1,5 @@
 """A position typed as plain text: for each power, its units and then its centres."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass, field
 

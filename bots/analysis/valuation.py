@@ -4,8 +4,6 @@ A deal fixes or forbids some orders, and every other unit does as forecast. All 
 are tried in the same worlds, so their differences are much surer than the forecast itself.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

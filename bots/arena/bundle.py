@@ -1,7 +1,5 @@
 """Users' plug-ins and maps as values, which can travel to workers and be told apart."""
 
-from __future__ import annotations
-
 import ast
 import hashlib
 import threading
@@ -65,7 +63,7 @@ def _unpacked(bundle: Bundle) -> TemporaryDirectory[str]:
 def _local_imports(file: Path, folder: Path) -> Iterator[Path]:
     try:
         tree = ast.parse(file.read_bytes())
-    except (SyntaxError, ValueError):
+    except SyntaxError, ValueError:
         return  # Loading the plug-in reports it.
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):

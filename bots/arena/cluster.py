@@ -1,7 +1,5 @@
 """The executor on Dask distributed."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Callable, Iterable
 from concurrent.futures import CancelledError
@@ -10,7 +8,7 @@ from typing import Any
 from distributed import Client, KilledWorker, wait
 from distributed.comm import resolve_address
 
-from bots.arena.executor import WORKER_DIED, Executor, Failure, Result, Task, attempt
+from bots.arena.executor import WORKER_DIED, Executor, Failure, attempt
 from bots.arena.identity import program_digest
 from planner.errors import InputError
 
@@ -49,14 +47,14 @@ class DaskExecutor(Executor):
         finally:
             log.disabled = was_disabled
 
-    def _submit(self, function: Callable[[Task], Any], task: Task) -> Any:
+    def _submit[Task](self, function: Callable[[Task], Any], task: Task) -> Any:
         return self._client.submit(_Job(function, task, program_digest()), pure=False)
 
     def _wait(self, futures: list[Any]) -> Iterable[Any]:
         try:
             with self._client.as_current():
                 wait(futures, timeout=_RECOUNT_SECONDS, return_when="FIRST_COMPLETED")
-        except (TimeoutError, CancelledError):
+        except TimeoutError, CancelledError:
             self._check_connection()
         return [future for future in futures if future.done()]
 
@@ -83,7 +81,7 @@ class DaskExecutor(Executor):
 class _Job:
     """An opaque callable, so that Dask does not take a task's tuples for parts of its graph."""
 
-    def __init__(self, function: Callable[[Task], Result], task: Task, program: str) -> None:
+    def __init__[Task](self, function: Callable[[Task], Any], task: Task, program: str) -> None:
         self._call: tuple[Any, Any] = function, task
         self._program = program
 

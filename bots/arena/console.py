@@ -1,7 +1,5 @@
 """What an experiment shows in the terminal."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Iterable, Sequence
 from datetime import timedelta

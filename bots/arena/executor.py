@@ -1,7 +1,5 @@
 """Running one function over many tasks, on local processes or a cluster."""
 
-from __future__ import annotations
-
 import multiprocessing
 import os
 import signal
@@ -13,14 +11,12 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from bots.arena.extras import require
 from gbdi_agent.drivers import describe
 from planner.errors import InputError
-
-Task = TypeVar("Task")
-Result = TypeVar("Result")
+lazy from bots.arena.cluster import DaskExecutor
 
 WORKER_DIED = "the worker's process died"
 
@@ -35,9 +31,9 @@ class Failure:
 class Executor(ABC):
     """Use it in a `with` block, which stops whatever is still running."""
 
-    def run(
+    def run[Task, Result](
         self, function: Callable[[Task], Result], tasks: Iterable[Task]
-    ) -> Generator[tuple[Task, Result | Failure], None, None]:
+    ) -> Generator[tuple[Task, Result | Failure]]:
         """Yield each task with its result, as they finish. All three must pickle.
 
         Tasks are drawn only as workers come free. An `InputError` would fail every task alike,
@@ -65,7 +61,7 @@ class Executor(ABC):
     def close(self) -> None: ...
 
     @abstractmethod
-    def _submit(self, function: Callable[[Task], Any], task: Task) -> Any: ...
+    def _submit[Task](self, function: Callable[[Task], Any], task: Task) -> Any: ...
 
     @abstractmethod
     def _wait(self, futures: list[Any]) -> Iterable[Any]:
@@ -84,7 +80,7 @@ class Executor(ABC):
         self.close()
 
 
-def attempt(function: Callable[[Task], Result], task: Task) -> Result | Failure:
+def attempt[Task, Result](function: Callable[[Task], Result], task: Task) -> Result | Failure:
     try:
         return function(task)
     except InputError:
@@ -151,7 +147,7 @@ class LocalExecutor(Executor):
         while self._idle:
             self._idle.pop().stop()
 
-    def _submit(self, function: Callable[[Task], Any], task: Task) -> Future[Any]:
+    def _submit[Task](self, function: Callable[[Task], Any], task: Task) -> Future[Any]:
         worker = self._idle.pop() if self._idle else _Worker()
         try:
             future = worker.pool.submit(attempt, function, task)
@@ -184,10 +180,8 @@ def open_executor(workers: int | None = None, scheduler: str | None = None) -> E
     if workers:
         raise InputError("give --workers or --scheduler, not both: a cluster has its own workers")
     require("distributed", extra="cluster")
-    from bots.arena.cluster import DaskExecutor
-
     return DaskExecutor(scheduler)
 
 
 def core_count() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return os.process_cpu_count() or 1

@@ -1,7 +1,5 @@
 """One game of an experiment, as a worker plays it."""
 
-from __future__ import annotations
-
 import os
 import re
 import sys
@@ -13,7 +11,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from bots.arena.bundle import Bundle
 from bots.arena.executor import Failure
@@ -23,8 +21,6 @@ from bots.record import Incident
 from gbdi_agent.seat import Activity, Echo, Player, Seat, Trouble, Turn
 from negotiation.messages import Message
 from planner.position import Position
-
-_T = TypeVar("_T")
 
 
 class SeatResult(NamedTuple):
@@ -143,7 +139,7 @@ class _Watchdog:
 class _Stopwatch:
     seconds = 0.0
 
-    def time(self, function: Callable[..., _T], *arguments: Any) -> _T:
+    def time[Result](self, function: Callable[..., Result], *arguments: Any) -> Result:
         started = time.perf_counter()
         try:
             return function(*arguments)

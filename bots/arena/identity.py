@@ -1,7 +1,5 @@
 """What makes two experiments the same: everything that could change a game's result."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import pickle

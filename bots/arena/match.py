@@ -1,7 +1,5 @@
 """A match: who sits where in each of its games."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Mapping
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """A match's report page."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Playing an experiment's games: those already stored are read, and the others are stored."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
@@ -43,7 +41,7 @@ class Runner:
             "worker_megabytes": self._worker_megabytes,
         }
 
-    def outcomes(self, tasks: Iterable[GameTask]) -> Generator[Scores | Failure, None, None]:
+    def outcomes(self, tasks: Iterable[GameTask]) -> Generator[Scores | Failure]:
         """Each game's outcome, in the order of `tasks` whatever the order in which they end.
 
         Failures are not stored, so a later run tries those games again.

@@ -1,7 +1,5 @@
 """A match as the user states it: in options, in a TOML file, or in both."""
 
-from __future__ import annotations
-
 import difflib
 from collections.abc import Mapping
 from contextlib import chdir

@@ -1,7 +1,5 @@
 """Means, standard errors and tests. The game is always the unit: its seats are not independent."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass

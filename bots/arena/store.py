@@ -1,7 +1,5 @@
 """An experiment's folder. Each result is committed to SQLite as it arrives."""
 
-from __future__ import annotations
-
 import json
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence

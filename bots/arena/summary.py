@@ -1,7 +1,5 @@
 """A match's figures, as the JSON document from which the table, the CSV and the page are made."""
 
-from __future__ import annotations
-
 import csv
 import io
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -43,7 +41,7 @@ def summarise(result: MatchResult) -> dict[str, Any]:
 
 
 def _figures(games: Sequence[Sequence[SeatResult]]) -> dict[str, Any]:
-    seats = [seat for game in games for seat in game]
+    seats = [*game for game in games]
     share = Estimate.of([fmean(seat.share for seat in game) for game in games])
     commitments = sum(seat.commitments for seat in seats)
     return {

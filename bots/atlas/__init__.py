@@ -1,7 +1,5 @@
 """The engine's SVG maps, made ready for `map.js` to draw a game on."""
 
-from __future__ import annotations
-
 import re
 from functools import cache
 from itertools import cycle

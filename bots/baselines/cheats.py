@@ -1,7 +1,5 @@
 """Opponents that plan as well as `gbdi` does, and abuse its trust each in one way."""
 
-from __future__ import annotations
-
 import math
 import random
 from collections.abc import Sequence

@@ -4,8 +4,6 @@ It values every place by the centres near it, then sends each unit to one of the
 reach. It never convoys, and never looks at what the other powers might order.
 """
 
-from __future__ import annotations
-
 import random
 from collections import Counter, deque
 from collections.abc import Iterable, Mapping

@@ -1,7 +1,5 @@
 """A player that heads for the nearest centre it does not own, and defends nothing."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable
 

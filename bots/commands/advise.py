@@ -20,6 +20,13 @@ from bots.commands.common import (
     plain_errors,
     seldom_collecting,
 )
+lazy from bots.analysis.briefing import briefing
+lazy from bots.analysis.counsel import counsel, history, read_offer, read_subject, settings_of
+lazy from bots.analysis.pages import advice_page
+lazy from bots.lineup import find_power
+lazy from bots.replay import turns_of
+lazy from gbdi_agent import advice
+lazy from planner.errors import InputError
 
 
 def advise(
@@ -55,14 +62,6 @@ def advise(
 ) -> None:
     """Give the best orders, the threats and the deals worth proposing, and draw them on a map."""
     with plain_errors(), seldom_collecting():
-        from bots.analysis.briefing import briefing
-        from bots.analysis.counsel import counsel, history, read_offer, read_subject, settings_of
-        from bots.analysis.pages import advice_page
-        from bots.lineup import find_power
-        from bots.replay import turns_of
-        from gbdi_agent import advice
-        from planner.errors import InputError
-
         saved, settings = read_subject(position, map_name, game, phase), settings_of(player)
         power = find_power(power, saved.board.powers)
         episodes = history(saved, phase, power)

@@ -3,7 +3,7 @@
 import json
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -17,9 +17,10 @@ from bots.commands.common import (
     plain_errors,
     seldom_collecting,
 )
-
-if TYPE_CHECKING:
-    from bots.analysis.study import Study
+lazy from bots.analysis.checking import load_properties
+lazy from bots.analysis.report import Report
+lazy from bots.analysis.study import Study
+lazy from bots.engines.engine import printable
 
 _FINDINGS_SHOWN = 10
 
@@ -50,10 +51,6 @@ def analyse(
     Exits with 1 if the audit finds a difference or a violation, and 2 if a file cannot be read.
     """
     with plain_errors(), seldom_collecting():
-        from bots.analysis.checking import load_properties
-        from bots.analysis.report import Report
-        from bots.engines.engine import printable
-
         path = page_path(out, "analysis.html", as_json)
         report = Report(load_properties(properties or ()), has_page=path is not None)
         compile_kernel()
@@ -72,9 +69,7 @@ def analyse(
         raise typer.Exit(1)
 
 
-def _tell(study: "Study") -> None:
-    from bots.engines.engine import printable
-
+def _tell(study: Study) -> None:
     checked, findings = study.audit, study.audit.findings
     counts = f"phases {checked.phases}, messages {checked.messages:,}"
     counts += f", deals {len(study.result.deals)}"

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from bots.commands.common import JsonOption, MapOption, compile_kernel, plain_errors
+lazy from bots.benchmark import describe, measure
 
 
 def bench(
@@ -15,8 +16,6 @@ def bench(
 ) -> None:
     """Time the adjudicator and the search on mid-game positions, beside the engine."""
     with plain_errors():
-        from bots.benchmark import describe, measure
-
         compile_kernel()
         figures = measure(map_name, seconds)
         typer.echo(json.dumps(figures) if as_json else describe(figures))

@@ -1,7 +1,5 @@
 """The options that mean the same in every command, and how commands speak to the user."""
 
-from __future__ import annotations
-
 import gc
 import signal
 import threading
@@ -12,6 +10,9 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+
+lazy from gbdi_agent.warmup import warm_up, watching_compilation
+lazy from planner.errors import InputError
 
 _INTERRUPTED = 130
 _OBJECTS_BETWEEN_COLLECTIONS = 1_000_000
@@ -105,8 +106,6 @@ def page_path(out: Path | None, name: str, as_json: bool) -> Path | None:
 @contextmanager
 def plain_errors() -> Iterator[None]:
     """End with one line and a non-zero exit on a user's mistake or a file that cannot be used."""
-    from planner.errors import InputError
-
     try:
         yield
     except (InputError, OSError) as error:
@@ -129,7 +128,6 @@ def seldom_collecting() -> Iterator[None]:
 @contextmanager
 def minding_compilation() -> Iterator[None]:
     """Say why the first run is slow, and let Ctrl-C end it: LLVM would hold that up for seconds."""
-    from gbdi_agent.warmup import watching_compilation
 
     def announce() -> None:
         is_ours = signal.getsignal(signal.SIGINT) is signal.default_int_handler
@@ -153,7 +151,5 @@ def resumable(folder: Path | None) -> Iterator[None]:
 
 
 def compile_kernel() -> None:
-    from gbdi_agent.warmup import warm_up
-
     with minding_compilation():
         warm_up()

@@ -3,6 +3,7 @@
 import json
 import secrets
 from typing import Annotated, Any
+lazy import asyncio
 
 import typer
 
@@ -18,6 +19,11 @@ from bots.commands.common import (
     note,
     plain_errors,
 )
+lazy from bots.engines.addresses import Directory
+lazy from bots.engines.joining import Request, join_all, parse_seats
+lazy from bots.engines.sitting import Terms
+lazy from bots.local.referee import Entrant
+lazy from bots.players import factory_for
 
 
 def join(
@@ -68,17 +74,9 @@ def join(
 ) -> None:
     """Take a seat in a game on a server. The same command resumes a seat that was interrupted."""
     with plain_errors():
-        import asyncio
-
-        from bots.engines.addresses import Directory
-        from bots.engines.joining import Request, join_all, parse_seats
-        from bots.engines.sitting import Terms
-        from bots.local.referee import Entrant
-        from bots.players import factory_for
-
         entrants = [(power, Entrant(name, factory_for(name))) for power, name in parse_seats(seats)]
         directory = Directory(games or (), user, nego, poll_seconds, english)
-        venues = [venue for address in addresses for venue in directory.venues_at(address)]
+        venues = [*directory.venues_at(address) for address in addresses]
         seed = secrets.randbelow(10**9) if seed is None else seed
         requests = [
             Request(venue, power, Terms(venue.address, entrant, effort, seed, until, retry_seconds))

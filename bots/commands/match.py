@@ -1,11 +1,9 @@
 """`gbdi match`: many games, and what they say about the players."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
@@ -26,9 +24,21 @@ from bots.commands.common import (
     plain_errors,
     resumable,
 )
-
-if TYPE_CHECKING:
-    from bots.arena.runner import Runner
+lazy from bots.arena.console import GameProgress, print_table
+lazy from bots.arena.executor import open_executor
+lazy from bots.arena.match_page import match_page
+lazy from bots.arena.runner import Runner, play_match
+lazy from bots.arena.scenario import DEFAULT_ROTATIONS, Scenario, read_scenario
+lazy from bots.arena.store import FORMAT, Store
+lazy from bots.arena.summary import (
+    HEADINGS,
+    cells,
+    csv_text,
+    game_rows,
+    player_rows,
+    power_table,
+    summarise,
+)
 
 _OUTPUTS = ("results.json", "players.csv", "games.csv", "report.html", "timing.json", "records")
 
@@ -67,14 +77,6 @@ def match(
 ) -> None:
     """Play many games with rotating seats, and compare the players. Run it again to resume."""
     with plain_errors():
-        from bots.arena.console import GameProgress
-        from bots.arena.executor import open_executor
-        from bots.arena.match_page import match_page
-        from bots.arena.runner import Runner, play_match
-        from bots.arena.scenario import DEFAULT_ROTATIONS, Scenario, read_scenario
-        from bots.arena.store import Store
-        from bots.arena.summary import csv_text, game_rows, player_rows, summarise
-
         given = {"map" if key == "map_name" else key: v for key, v in _typed(context).items()}
         options = {key: value for key, value in given.items() if key in Scenario.model_fields}
         scenario, plan = read_scenario(file, options)
@@ -113,8 +115,6 @@ def _typed(context: typer.Context) -> dict[str, Any]:
 
 
 def _report_timing(runner: Runner) -> None:
-    from bots.arena.store import FORMAT
-
     if runner.games_played:
         costs = runner.costs()
         runner.store.write("timing.json", json.dumps({"format": FORMAT, **costs}) + "\n")
@@ -123,9 +123,6 @@ def _report_timing(runner: Runner) -> None:
 
 
 def _show(summary: Mapping[str, Any], verdict: str) -> None:
-    from bots.arena.console import print_table
-    from bots.arena.summary import HEADINGS, cells, power_table
-
     players = summary["players"]
     typer.echo(f"{summary['games']} games to {summary['until']}. Par is {summary['par']:.3f}.")
     if players:

@@ -3,7 +3,7 @@
 import json
 import secrets
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -23,9 +23,15 @@ from bots.commands.common import (
     note,
     plain_errors,
 )
-
-if TYPE_CHECKING:
-    from bots.saved import SavedGame
+lazy from bots.lineup import Lineup
+lazy from bots.local.reenactment import Past
+lazy from bots.local.referee import DEFAULT_YEARS, Entrant, GameSpec, play_game
+lazy from bots.local.spectator import Spectator, report
+lazy from bots.players import BUILT_IN, factory_for
+lazy from bots.plugins.remote import HANG_SECONDS
+lazy from bots.saved import SavedGame
+lazy from planner.board import load_board
+lazy from planner.errors import InputError
 
 DEFAULT_SECONDS = {Effort.QUICK: 10.0, Effort.STANDARD: 60.0, Effort.STRONG: 600.0}
 
@@ -65,15 +71,6 @@ def play(
 ) -> None:
     """Play one game: 15 years among seven negotiating agents, unless told otherwise."""
     with plain_errors():
-        from bots.lineup import Lineup
-        from bots.local.reenactment import Past
-        from bots.local.referee import DEFAULT_YEARS, Entrant, GameSpec, play_game
-        from bots.local.spectator import Spectator, report
-        from bots.players import factory_for
-        from bots.plugins.remote import HANG_SECONDS
-        from planner.board import load_board
-        from planner.errors import InputError
-
         if not source and (phase or game):
             raise InputError("--phase and --game choose from a saved game; name one with --from")
         past = Past.read(source, game, phase) if source else None
@@ -120,9 +117,7 @@ def play(
             spectator.show_standings(result)
 
 
-def _built_in_players(game: "SavedGame") -> dict[str, str]:
+def _built_in_players(game: SavedGame) -> dict[str, str]:
     """A file that a record names is not loaded: the record may be a stranger's."""
-    from bots.players import BUILT_IN
-
     seats = {power: game.seats.get(power, "") for power in game.board.powers}
     return {power: name if name.lower() in BUILT_IN else "gbdi" for power, name in seats.items()}

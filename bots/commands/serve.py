@@ -5,6 +5,10 @@ from typing import Annotated
 import typer
 
 from bots.commands.common import OutOption, WorkersOption, compile_kernel, note, plain_errors
+lazy from bots.arena.executor import core_count
+lazy from bots.arena.extras import require
+lazy from bots.engines.saving import state_home
+lazy from bots.table.server import Hosting, run
 
 _MOST_WORKERS = 4
 """By default. Each holds its own copy of the kernel, whether or not it has a game."""
@@ -38,13 +42,8 @@ def serve(
 ) -> None:
     """Open a table where people play against the bots in a browser."""
     with plain_errors():
-        from bots.arena.executor import core_count
-        from bots.arena.extras import require
-        from bots.engines.saving import state_home
-
         for module in "fastapi", "uvicorn", "websockets":
             require(module, "web")
-        from bots.table.server import Hosting, run
 
         folder, count = out or state_home() / "table", workers or min(core_count(), _MOST_WORKERS)
         run(Hosting(folder, host.strip(), port, url, players or (), count), compile_kernel, note)

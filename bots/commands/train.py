@@ -1,10 +1,13 @@
 """`gbdi train`: learn the position value and the order prior."""
 
+import hashlib
 import json
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+lazy from rich.console import Console
+lazy from rich.progress import Progress as Bar
 
 from bots.commands.common import (
     JsonOption,
@@ -18,6 +21,12 @@ from bots.commands.common import (
     plain_errors,
     resumable,
 )
+lazy from bots.arena.executor import open_executor
+lazy from bots.arena.extras import require
+lazy from bots.arena.store import Store
+lazy from bots.training.trainer import Progress, Recipe, Trainer
+lazy from planner.board import load_board
+lazy from planner.weights import SHIPPED
 
 _PLAYER = '[value]\nweights = "weights.npz"\n'
 
@@ -50,19 +59,7 @@ def train(
 ) -> None:
     """Fit new weights to saved games and self-play. Run it again to resume, or to go on."""
     with plain_errors():
-        from bots.arena.extras import require
-
         require("optax", extra="train")
-        import hashlib
-
-        from rich.console import Console
-        from rich.progress import Progress as Bar
-
-        from bots.arena.executor import open_executor
-        from bots.arena.store import Store
-        from bots.training.trainer import Progress, Recipe, Trainer
-        from planner.board import load_board
-        from planner.weights import SHIPPED
 
         name = load_board(map_name).name
         recipe = Recipe(name, tuple(saved or ()), games, match_games, years, work, seed or 0)

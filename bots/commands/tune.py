@@ -1,7 +1,5 @@
 """`gbdi tune`: a search for better settings, checked on fresh seeds."""
 
-from __future__ import annotations
-
 import json
 from collections import Counter
 from collections.abc import Mapping
@@ -24,6 +22,23 @@ from bots.commands.common import (
     plain_errors,
     resumable,
 )
+lazy from bots.arena.console import GameProgress, print_table
+lazy from bots.arena.executor import open_executor
+lazy from bots.arena.extras import require
+lazy from bots.arena.identity import digest
+lazy from bots.arena.match import Match
+lazy from bots.arena.runner import Runner
+lazy from bots.arena.statistics import Comparison
+lazy from bots.arena.store import Store
+lazy from bots.arena.summary import csv_text
+lazy from bots.arena.tuning import verdict
+lazy from bots.arena.tuning.page import tuning_page
+lazy from bots.arena.tuning.space import parse_space
+lazy from bots.arena.tuning.study import Schedule, Tuner
+lazy from bots.arena.tuning.testbed import CANDIDATE, Testbed, seats_against, settings_of
+lazy from bots.arena.tuning.verdict import replay_table
+lazy from gbdi_agent.agent import Agent
+lazy from planner.board import load_board
 
 DEFAULT_FIELDS = "population, elitism, crossover, mutation, search.samples, diversity"
 DEFAULT_TRIALS = 40
@@ -82,25 +97,8 @@ def tune(
 ) -> None:
     """Search for better settings in five-year games, then test the winner. Run again to resume."""
     with plain_errors():
-        from bots.arena.extras import require
-
         require("optuna", extra="tune")
         require("tomli_w", extra="tune")
-
-        from bots.arena.console import GameProgress
-        from bots.arena.executor import open_executor
-        from bots.arena.identity import digest
-        from bots.arena.match import Match
-        from bots.arena.runner import Runner
-        from bots.arena.store import Store
-        from bots.arena.summary import csv_text
-        from bots.arena.tuning import verdict
-        from bots.arena.tuning.page import tuning_page
-        from bots.arena.tuning.space import parse_space
-        from bots.arena.tuning.study import Schedule, Tuner
-        from bots.arena.tuning.testbed import CANDIDATE, Testbed, seats_against, settings_of
-        from gbdi_agent.agent import Agent
-        from planner.board import load_board
 
         settings = settings_of(start)
         space = parse_space(fields, settings)
@@ -155,10 +153,6 @@ def tune(
 
 
 def _show(summary: Mapping[str, Any]) -> None:
-    from bots.arena.console import print_table
-    from bots.arena.statistics import Comparison
-    from bots.arena.tuning.verdict import replay_table
-
     fates = Counter(trial["fate"] for trial in summary["trials"])
     tally = ", ".join(f"{count} {fate}" for fate, count in fates.items())
     typer.echo(f"Trial {summary['winner']} won ({tally}). In {summary['games']} fresh games:")

@@ -1,7 +1,5 @@
 """From an address as typed, and secrets from the environment, to the engine that serves it."""
 
-from __future__ import annotations
-
 import asyncio
 import getpass
 import os

@@ -1,7 +1,5 @@
 """A remote game as one seat saw it, in the record that a local game leaves."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple

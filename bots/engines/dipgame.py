@@ -1,7 +1,5 @@
 """A seat in DipGame: orders go by DAIDE, and deals by a second socket to its negoServer."""
 
-from __future__ import annotations
-
 import asyncio
 import json
 import socket
@@ -138,6 +136,6 @@ async def _read(reader: asyncio.StreamReader) -> dict[str, Any]:
         if not (text := await reader.readline()):
             raise EOFError
         line = json.loads(text)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return {}
     return line if isinstance(line, dict) else {}

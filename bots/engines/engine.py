@@ -1,11 +1,9 @@
 """What the host needs from a server, and what it hears from one."""
 
-from __future__ import annotations
-
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from negotiation.dialect import Dialect, Letter
 from negotiation.predicates import Names
@@ -18,7 +16,7 @@ REPLY_SECONDS = 30.0
 """A server that takes longer over a request counts as lost."""
 FIRST_PAUSE, LONGEST_PAUSE = 0.1, 15.0
 
-Orders: TypeAlias = Mapping[Phase, Mapping[str, Sequence[str]]]
+type Orders = Mapping[Phase, Mapping[str, Sequence[str]]]
 """What was ordered in past phases. A power is left out where the server does not show it."""
 
 
@@ -79,7 +77,7 @@ class Ended(NamedTuple):
         return cls(centres, next(solo, None), orders)
 
 
-News: TypeAlias = Stage | Press | Ended | Exception | str
+type News = Stage | Press | Ended | Exception | str
 """An exception is what broke the connection, and a string is for the user."""
 
 

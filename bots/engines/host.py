@@ -1,7 +1,5 @@
 """The loop that keeps one player in one seat of a remote game, whatever the engine."""
 
-from __future__ import annotations
-
 import asyncio
 import time
 from collections import deque

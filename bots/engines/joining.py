@@ -1,7 +1,5 @@
 """Several seats, in one game or in several, held by one process."""
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path

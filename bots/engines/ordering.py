@@ -1,7 +1,5 @@
 """One phase's orders: the player's latest, and what the server is known to hold."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable, Collection, Iterable, Sequence
 

@@ -1,7 +1,5 @@
 """A seat's correspondence: who speaks which dialect, what each understands, and the limits."""
 
-from __future__ import annotations
-
 from collections import Counter
 from contextlib import suppress
 from typing import Any

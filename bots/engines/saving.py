@@ -1,7 +1,5 @@
 """A seat's folder: its record, and the state from which a later process resumes."""
 
-from __future__ import annotations
-
 import hashlib
 import os
 import re

@@ -1,7 +1,5 @@
 """One player in its seat: what it is told, and what the server has still to hear from it."""
 
-from __future__ import annotations
-
 import math
 import time
 from collections import deque

@@ -1,7 +1,5 @@
 """TCP connections that notice a dead peer, and readers that report how they ended."""
 
-from __future__ import annotations
-
 import asyncio
 import socket
 from collections.abc import AsyncIterator, Callable, Coroutine

@@ -4,8 +4,6 @@ Its own client keeps a copy of the game that drifts from the server's, and canno
 connection from a slow one, so this speaks the server's JSON directly.
 """
 
-from __future__ import annotations
-
 import asyncio
 import json
 import secrets

@@ -1,7 +1,5 @@
 """Setting the `diplomacy` engine up at a position."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from typing import Any
 

@@ -1,22 +1,18 @@
 """How a phase passes: in lockstep on a simulated clock, or on threads against the real one."""
 
-from __future__ import annotations
-
 import math
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from queue import Empty, SimpleQueue
-from typing import Generic, TypeVar
 
 from gbdi_agent.drivers import Driver, Lockstep, Threaded
 from gbdi_agent.seat import Input, Output, Player
 
 Handler = Callable[[Output], None]
-AnyDriver = TypeVar("AnyDriver", bound=Driver)
 
 
-class _Pace(Generic[AnyDriver]):
+class _Pace[AnyDriver: Driver]:
     def __init__(self) -> None:
         self.drivers: dict[str, AnyDriver] = {}
         self.outputs: SimpleQueue[Output | None] = SimpleQueue()

@@ -1,7 +1,5 @@
 """Taking a saved game up at one of its phases."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """The local referee: seats the players, governs their press, and has the engine process orders."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -60,7 +58,7 @@ class GameResult:
 
     def commitments(self, power: str) -> list[bool]:
         """Whether the power kept each deal, in each phase in which one asked something of it."""
-        verdicts = [verdict for deal in self.deals for verdict in deal.verdicts]
+        verdicts = [*deal.verdicts for deal in self.deals]
         return [verdict["kept"] for verdict in verdicts if verdict["power"] == power]
 
     def summary(self) -> dict[str, Any]:

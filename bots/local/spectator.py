@@ -1,7 +1,5 @@
 """Showing a game in the terminal: progress and deals on standard error, then the standings."""
 
-from __future__ import annotations
-
 from typing import Any, Self
 
 from rich.console import Console

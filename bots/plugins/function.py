@@ -1,7 +1,5 @@
 """A function `(game, power) -> list[str]` as a player."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Callable, Sequence
 from typing import Any

@@ -4,8 +4,6 @@ Requests arrive pickled on standard input: an `Open` for each game, then `Step`s
 by the seat's outputs, as they happen, and then by a `Done`.
 """
 
-from __future__ import annotations
-
 import importlib.util
 import json
 import math

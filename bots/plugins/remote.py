@@ -1,7 +1,5 @@
 """A plug-in's stand-in at the table."""
 
-from __future__ import annotations
-
 import json
 import math
 import os

@@ -1,7 +1,5 @@
 """The bots of one game, as the server sees them: what they are told, and who is still thinking."""
 
-from __future__ import annotations
-
 import logging
 import time
 from collections import Counter

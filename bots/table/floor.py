@@ -1,7 +1,5 @@
 """Who thinks first, among the bots of one process: those that a person is waiting for."""
 
-from __future__ import annotations
-
 import threading
 import time
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """One game's state, which is written through to the store as it changes."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Sequence
 from typing import Any, Literal, TypedDict

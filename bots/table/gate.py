@@ -1,7 +1,5 @@
 """Which requests get in at all, and what browsers are told not to do with the answers."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 

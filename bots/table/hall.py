@@ -1,7 +1,5 @@
 """Every game on the server, and the links that lead to their seats."""
 
-from __future__ import annotations
-
 import logging
 from typing import Any
 

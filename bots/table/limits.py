@@ -1,7 +1,5 @@
 """How much the table takes from its visitors."""
 
-from __future__ import annotations
-
 import math
 import time
 from collections import deque

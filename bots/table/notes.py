@@ -1,7 +1,5 @@
 """A bot's notes on its thinking, as the table keeps them for the host's record."""
 
-from __future__ import annotations
-
 from pydantic import BaseModel
 
 from gbdi_agent.seat import Noted

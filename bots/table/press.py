@@ -1,7 +1,5 @@
 """Press at one table. Bots speak the message tree, and people read and write it in English."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Sequence
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """A finished game as the record that `gbdi play` writes: all of it, or one seat's share."""
 
-from __future__ import annotations
-
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
 from itertools import zip_longest

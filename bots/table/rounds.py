@@ -1,7 +1,5 @@
 """One phase of a game: how it opened, what was said in it, and how it came out."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace

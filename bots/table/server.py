@@ -1,7 +1,5 @@
 """Running the table on a socket."""
 
-from __future__ import annotations
-
 import logging
 import socket
 from collections.abc import Callable, Sequence

@@ -1,7 +1,5 @@
 """What is chosen when a game is made, and the players that there are to choose from."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path

@@ -1,7 +1,5 @@
 """The table's SQLite database. Whatever a request changes is committed before it is answered."""
 
-from __future__ import annotations
-
 import json
 import secrets
 import sqlite3

@@ -1,7 +1,5 @@
 """One game in play: its orders, its clock, and when each phase and the game itself end."""
 
-from __future__ import annotations
-
 import asyncio
 import re
 import time

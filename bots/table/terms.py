@@ -1,7 +1,5 @@
 """Deals as the page builds and draws them: flat lists of terms."""
 
-from __future__ import annotations
-
 import hashlib
 from collections.abc import Iterator, Sequence
 from typing import Literal

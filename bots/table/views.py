@@ -1,7 +1,5 @@
 """All that a seat's page is told. Nothing else sends it anything about the game."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Sequence
 from typing import Any

@@ -4,8 +4,6 @@ Requests arrive pickled on standard input, each with its game's number, and repo
 way. The process ends with that pipe, so it never outlives the server.
 """
 
-from __future__ import annotations
-
 import os
 import secrets
 import threading
@@ -14,7 +12,7 @@ from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from queue import SimpleQueue
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from bots.baselines.simple import HoldPlayer
 from bots.players import Factory
@@ -56,8 +54,8 @@ class Status(NamedTuple):
     wants_draw: bool
 
 
-Request: TypeAlias = Sit | Deliver | Leave
-Report: TypeAlias = Output | Status
+type Request = Sit | Deliver | Leave
+type Report = Output | Status
 
 
 class _Room(threading.Thread):

@@ -1,7 +1,5 @@
 """The server's end of the processes in which bots think."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 import subprocess

@@ -1,7 +1,5 @@
 """From saved games to the arrays that the two networks are fitted to."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Fitting both networks with JAX. The forward passes mirror the planner's, as a test checks."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import cycle, islice

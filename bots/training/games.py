@@ -1,10 +1,8 @@
 """Games to learn from: playing new ones, kept in the engine's layout."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from diplomacy import Game
 
@@ -20,7 +18,7 @@ from planner.styles import ways_of_stranger
 from planner.value import Evaluator
 from planner.weights import Weights
 
-SavedGame: TypeAlias = dict[str, Any]
+type SavedGame = dict[str, Any]
 
 _SETTINGS = PlannerSettings.model_validate({"forecast": {"share": 0.9, "unsearched": 0.25}})
 _OUTCOMES = 11

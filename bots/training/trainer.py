@@ -1,7 +1,5 @@
 """The training loop: saved games first, then generations of self-play, each tested in a match."""
 
-from __future__ import annotations
-
 import random
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -102,7 +100,7 @@ class Trainer:
         return reports
 
     def _saved_games(self) -> Iterator[SavedGame]:
-        games = (game for path in self._recipe.saved for game in read_documents(path))
+        games = (*read_documents(path) for path in self._recipe.saved)
         on_map = (game for game in games if game.get("map", "standard") == self._board.name)
         return islice(on_map, MAX_SAVED_GAMES)
 
@@ -124,8 +122,8 @@ class Trainer:
     def _fit(self, generation: int, best: Weights) -> Weights:
         rng, human = np.random.default_rng([self._recipe.seed, generation]), self._human.fitted
         if generation:
-            values = [example for lessons in self._recent for example in lessons.fitted.values]
-            orders = [example for lessons in self._recent for example in lessons.fitted.orders]
+            values = [*lessons.fitted.values for lessons in self._recent]
+            orders = [*lessons.fitted.orders for lessons in self._recent]
         elif self._recipe.saved:
             best, values, orders = fitting.untrained(rng), human.values, []
         else:

@@ -3,8 +3,6 @@
 Each rule looks at one event and one other power, and returns the belief about that power.
 """  # noqa: RUF002
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 from gbdi_agent.beliefs import Belief

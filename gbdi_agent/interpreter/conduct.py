@@ -81,7 +81,7 @@ def _harm(state: State, outcome: Outcome, verdict: Verdict) -> float:
     mind, position = state.mind, state.mind.turn.position
     if not position.phase.is_movement:
         return 0.0
-    given = [order for orders in outcome.orders.values() for order in orders]
+    given = [*orders for orders in outcome.orders.values()]
     due = [x.order if x.wanted else Order(x.order.unit, Action.HOLD) for x in verdict.breaches]
     evaluator = Evaluator(position, mind.weights, mind.settings.value)
     return gain_from(position, evaluator, mind.power, given, due)

@@ -1,7 +1,5 @@
 """Claims as DAIDE's arrangements, and the remarks that state, ask about and challenge them."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from negotiation.daide.expressions import Expression, Token

@@ -1,17 +1,14 @@
 """DAIDE's bracketed expressions, as nested tuples and as text."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
-from typing import TypeAlias
 
 from negotiation.dialect import DialectError
 from negotiation.l1 import MAX_DEPTH, MAX_LENGTH
 
-Token: TypeAlias = str | int
+type Token = str | int
 """A keyword or name such as `PRP`, a number, or a string in its quotes."""
-Expression: TypeAlias = tuple["Token | Expression", ...]
+type Expression = tuple["Token | Expression", ...]
 
 _TOKEN = re.compile(r"'(?:[^']|'')*'|(?P<number>-?\d{1,4}\b)|[^\s()]+|[()]", re.ASCII)
 

@@ -1,7 +1,5 @@
 """DAIDE press, levels 10 to 30 and the forms of argument above them, to the tree and back."""
 
-from __future__ import annotations
-
 import re
 from contextlib import suppress
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Powers, places, phases and orders, between the engine's spelling and DAIDE's."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Mapping
 from functools import cache
 

@@ -4,8 +4,6 @@ A place becomes `@BUR` and a power `#FRANCE`. Contractions are opened, synonyms 
 that change nothing dropped. Past tenses are left alone, so that no pattern takes them for offers.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile

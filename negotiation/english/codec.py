@@ -1,7 +1,5 @@
 """English as a dialect of press."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """One phase's conversation with one power: what its letters refer to, and what awaits its word."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 

@@ -1,7 +1,5 @@
 """From what was wished to the legal orders that could be meant, the likeliest first."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import product
 
@@ -33,7 +31,7 @@ def ways_of(want: OrderWish | Bounce | Term, scene: Scene) -> list[Way]:
         return [tuple(bans)] if orders else []
     if want.is_literal or want.action in (Action.MOVE, Action.HOLD):
         return [_terms((order,), position) for order in orders]
-    ways = (way for order in orders for way in _with_companions(order, want, scene))
+    ways = (*_with_companions(order, want, scene) for order in orders)
     return list(dict.fromkeys(_terms(way, position) for way in ways))
 
 

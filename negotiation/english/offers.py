@@ -1,7 +1,5 @@
 """The deal that a letter offers, put together from its clauses."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import groupby, islice, product
 from typing import NamedTuple

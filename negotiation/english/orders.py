@@ -1,7 +1,5 @@
 """Clauses that ask for or promise a support, a convoy, a move or a hold."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 

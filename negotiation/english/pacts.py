@@ -1,7 +1,5 @@
 """Clauses that offer a demilitarised zone, a bounce, a peace or an alliance."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from negotiation.english.clauses import (

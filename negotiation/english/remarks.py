@@ -1,7 +1,5 @@
 """Everything in a letter but its deal: answers, claims, reasons, pressure and set phrases."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from enum import Enum, auto

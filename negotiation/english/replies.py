@@ -1,7 +1,5 @@
 """What the bot says by itself about a letter: what it understood, or why it did not."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from negotiation.english.wishes import Bounce, Later, OrderWish, Scene

@@ -1,7 +1,5 @@
 """The subject before the verb of an order, and the units and places after it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from typing import NamedTuple

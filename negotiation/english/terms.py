@@ -1,7 +1,5 @@
 """When a clause applies: the end of a pact, or a later turn."""
 
-from __future__ import annotations
-
 import re
 
 from negotiation.english.clauses import Clause, pattern

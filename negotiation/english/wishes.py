@@ -1,10 +1,8 @@
 """What a clause asks for or promises, before it is checked against the board."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from negotiation.english.clauses import is_power, pattern, vocabulary
 from negotiation.messages import Formula
@@ -107,7 +105,7 @@ class Later(NamedTuple):
     """An order for a later turn, which no deal can hold."""
 
 
-Want: TypeAlias = OrderWish | Bounce | Term | Later
+type Want = OrderWish | Bounce | Term | Later
 
 
 class Wish(NamedTuple):

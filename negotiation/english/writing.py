@@ -1,7 +1,5 @@
 """Messages and deals in the words that a player would use."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass
 

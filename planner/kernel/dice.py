@@ -1,13 +1,11 @@
 """Random numbers from a state that the caller owns (splitmix64), unlike numba's per-thread one."""
 
-from typing import TypeAlias
-
 import numpy as np
 from numpy.typing import NDArray
 
 from planner.kernel.jit import inline
 
-Dice: TypeAlias = NDArray[np.uint64]
+type Dice = NDArray[np.uint64]
 
 
 def new_dice(seed: int) -> Dice:

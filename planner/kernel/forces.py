@@ -68,7 +68,7 @@ class Forces(NamedTuple):
     power_inputs: Floats
 
     @classmethod
-    def new(cls, geography: Geography, powers: int) -> "Forces":
+    def new(cls, geography: Geography, powers: int) -> Forces:
         centres, (nodes, words, _) = len(geography.centres), geography.zones.shape
         rows = lanes.new_rows((powers + 2) * -(-centres // CENTRES_PER_ROW))
         return cls(

@@ -4,11 +4,9 @@ import hashlib
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import cast
 
 import numba
-
-Function = TypeVar("Function", bound=Callable[..., object])
 
 # Numba checks only a function's own file before trusting its cache, not the files it calls into.
 _SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
@@ -20,7 +18,7 @@ _OPTIONS = {"nogil": True, "fastmath": True, "error_model": "numpy", "_nrt": Fal
 _INTERNAL = _OPTIONS | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 
-def entry(function: Function) -> Function:
+def entry[Function: Callable[..., object]](function: Function) -> Function:
     """Called from Python, and cached on disk."""
     function.__qualname__ += f"_{_VERSION}"
     compiled = numba.njit(no_cfunc_wrapper=True, **_OPTIONS)(function)
@@ -29,11 +27,11 @@ def entry(function: Function) -> Function:
     return cast(Function, compiled)
 
 
-def routine(function: Function) -> Function:
+def routine[Function: Callable[..., object]](function: Function) -> Function:
     """Called from other kernel functions; large or rarely run."""
     return cast(Function, numba.njit(**_INTERNAL)(function))
 
 
-def inline(function: Function) -> Function:
+def inline[Function: Callable[..., object]](function: Function) -> Function:
     """Called from other kernel functions, and merged into them."""
     return cast(Function, numba.njit(forceinline=True, **_INTERNAL)(function))

@@ -1,17 +1,17 @@
 """The kernel's data. Indices are unsigned, which spares numba's check for negative ones."""
 
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-Genes: TypeAlias = NDArray[np.uint16]
+type Genes = NDArray[np.uint16]
 """One row of the order table per unit, or any other list of small indices."""
-Floats: TypeAlias = NDArray[np.float32]
-Flags: TypeAlias = NDArray[np.bool_]
-Words: TypeAlias = NDArray[np.uint64]
+type Floats = NDArray[np.float32]
+type Flags = NDArray[np.bool_]
+type Words = NDArray[np.uint64]
 """Sets of provinces, as bits."""
-Records: TypeAlias = Any
+type Records = Any
 """An array of one of the record types below; numba reads their fields as attributes."""
 
 HOLD, MOVE, SUPPORT, CONVOY = range(4)
@@ -82,7 +82,7 @@ class Battle(NamedTuple):
     open_routes: Flags
 
     @classmethod
-    def for_scene(cls, scene: Scene) -> "Battle":
+    def for_scene(cls, scene: Scene) -> Battle:
         return cls(
             np.zeros(len(scene.units), FATE),
             np.zeros(len(scene.occupants), CONTEST),

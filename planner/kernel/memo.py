@@ -4,15 +4,13 @@ Threads share a memo without locks. A row's first word seals its key and its con
 a row that two threads wrote at once reads as absent.
 """
 
-from typing import TypeAlias
-
 import numpy as np
 from numpy.typing import NDArray
 
 from planner.kernel.jit import inline
 
-Memo: TypeAlias = NDArray[np.uint32]
-Bits: TypeAlias = NDArray[np.uint32]
+type Memo = NDArray[np.uint32]
+type Bits = NDArray[np.uint32]
 """A view of some 32-bit floats."""
 
 _FACTOR = np.uint64(0x9E3779B97F4A7C15)

@@ -30,7 +30,7 @@ class Marks(NamedTuple):
     postures: Floats
 
     @classmethod
-    def new(cls, powers: int, words: int, units: int) -> "Marks":
+    def new(cls, powers: int, words: int, units: int) -> Marks:
         return cls(
             np.zeros((powers + 1, words, RANGE + 1), np.uint64),
             np.zeros((powers, words, lanes.WIDTH), np.uint64),

@@ -34,7 +34,7 @@ class Simulator(NamedTuple):
     """One counter: the outcomes simulated so far, which is the unit of work."""
 
     @classmethod
-    def of(cls, scene: Scene, terrain: Terrain, known: Memo) -> "Simulator":
+    def of(cls, scene: Scene, terrain: Terrain, known: Memo) -> Simulator:
         orders, powers, nodes = np.zeros((3, len(scene.units) - 1), np.uint16)
         tally = Tally.for_terrain(terrain)
         return cls(
@@ -65,7 +65,7 @@ class Race(NamedTuple):
     """Result: each power's mean share."""
 
     @classmethod
-    def of(cls, worlds: Genes, weights: Floats) -> "Race":
+    def of(cls, worlds: Genes, weights: Floats) -> Race:
         pace, utilities = np.zeros((2, len(worlds)), np.float32)
         return cls(worlds, weights, pace, utilities, np.zeros_like(weights))
 

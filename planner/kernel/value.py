@@ -73,7 +73,7 @@ class Tally(NamedTuple):
     shares: Floats
 
     @classmethod
-    def for_terrain(cls, terrain: Terrain) -> "Tally":
+    def for_terrain(cls, terrain: Terrain) -> Tally:
         powers, centres = len(terrain.homes) - 1, len(terrain.geography.centres)
         width = centres + -centres % _CLAIMS_PER_VECTOR
         return cls(

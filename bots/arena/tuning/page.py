@@ -1,7 +1,5 @@
 """A tuning run's report page."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from itertools import accumulate
 from typing import Any

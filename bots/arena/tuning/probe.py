@@ -1,7 +1,5 @@
 """Watching the genetic search at work on fixed positions: what it spends, and how it converges."""
 
-from __future__ import annotations
-
 import random
 from typing import NamedTuple
 

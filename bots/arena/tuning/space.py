@@ -1,7 +1,5 @@
 """The settings that are tuned, and their ranges: the `--fields` option."""
 
-from __future__ import annotations
-
 import difflib
 from collections.abc import Mapping
 from typing import Any

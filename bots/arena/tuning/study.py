@@ -4,8 +4,6 @@ The study is never saved. Its sampler is seeded and every game is stored, so a r
 going through the same trials again, at no cost until it comes to a game not yet played.
 """
 
-from __future__ import annotations
-
 import math
 import time
 import warnings

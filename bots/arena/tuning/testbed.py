@@ -1,7 +1,5 @@
 """Playing settings against a field of opponents, all in the same games."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Sequence
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """The winner's replay on fresh seeds, and the files that a tuning run leaves."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 from typing import Any

@@ -1,7 +1,5 @@
 """A seat on a DAIDE server."""
 
-from __future__ import annotations
-
 import asyncio
 from contextlib import suppress
 from importlib.metadata import version
@@ -157,7 +155,7 @@ class DaideEngine(Engine):
         request = "IAM", (power[:3],), (passcode,)
         try:
             is_seated = any(reply[0] == "YES" for reply in await self._ask(request))
-        except (DialectError, RefusedError, LostError):
+        except DialectError, RefusedError, LostError:
             # Before its game starts Parlance hangs up on IAM; the `diplomacy` server falls silent.
             is_seated = False
         if not is_seated and self._has_played:

@@ -1,7 +1,5 @@
 """DAIDE on the wire: frames, and the 16-bit tokens inside them."""
 
-from __future__ import annotations
-
 import asyncio
 import struct
 from collections.abc import Iterator
@@ -66,7 +64,7 @@ class Lexicon:
         return fold(self._tokens(struct.unpack(f">{len(body) // 2}H", body)), MAX_DEPTH)
 
     def encode(self, expression: Expression) -> bytes:
-        codes = [code for token in flatten(expression) for code in self._codes_of(token)]
+        codes = [*self._codes_of(token) for token in flatten(expression)]
         return struct.pack(f">{len(codes)}H", *codes)
 
     def _tokens(self, codes: tuple[int, ...]) -> Iterator[Token]:

@@ -1,7 +1,5 @@
 """A game as a DAIDE server's messages describe it."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from bots.engines.engine import Ended, Stage

@@ -1,7 +1,5 @@
 """The board that a server's map definition (`MDF`) describes."""
 
-from __future__ import annotations
-
 import hashlib
 from pathlib import Path
 from typing import Any
@@ -65,7 +63,7 @@ def _is_same(board: Board, homes: dict[str, list[str]], moves: _Moves) -> bool:
             (node[0], *spelled([node[2:]])): spelled(to) for node, to in board.steps.items()
         }
         own_homes = {power[:3]: spelled(board.engine_map.homes[power]) for power in board.powers}
-    except (InputError, StopIteration):
+    except InputError, StopIteration:
         return False
     return (
         {node: to for node, to in own_moves.items() if to}

@@ -1,7 +1,5 @@
 """A seat on a webDiplomacy site. The site pushes nothing to bots, so this asks at intervals."""
 
-from __future__ import annotations
-
 import asyncio
 import html
 from collections.abc import Iterator

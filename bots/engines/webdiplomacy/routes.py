@@ -1,7 +1,5 @@
 """Reading a game through either generation of routes, into one shape."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections import Counter
 from typing import Annotated, Any

@@ -1,7 +1,5 @@
 """Requests to a webDiplomacy site, and what its ways of failing mean."""
 
-from __future__ import annotations
-
 import json
 import time
 from contextlib import suppress
@@ -94,7 +92,7 @@ class Site:
     def _parse(self, content: bytes) -> Any:
         try:
             return json.loads(content)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             raise GarbledError(f"{self.url} does not answer as webDiplomacy does") from None
 
 

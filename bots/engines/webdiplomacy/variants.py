@@ -1,7 +1,5 @@
 """Positions and orders, between the site's numbers and the engine's names."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import Any
 
