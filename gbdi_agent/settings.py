@@ -17,7 +17,7 @@ from planner.settings import PlannerSettings, Section
 from planner.weights import load_weights
 
 MAX_FILE_CHARACTERS = 20_000
-"""Room for every setting with its comment. Parsing a dotted key takes the square of its length."""
+"""Room for every setting with its comment."""
 EFFORTS = {"quick": QUICK_WORK, "standard": 10 * QUICK_WORK, "strong": 100 * QUICK_WORK}
 """Outcomes simulated in planning one movement phase."""
 PERSONALITIES = {

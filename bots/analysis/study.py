@@ -37,7 +37,7 @@ class Study:
         verdicts = (*episode.verdicts for episode in episodes)
         broken = {replace(v.agreement, notice=None) for v in verdicts if v.breaches}
         # Valuing deals is mostly work for the kernel, which releases the GIL.
-        with ThreadPoolExecutor(min(_THREADS, os.cpu_count() or 1)) as pool:
+        with ThreadPoolExecutor(min(_THREADS, os.process_cpu_count() or 1)) as pool:
             phases = pool.map(lambda episode: list(negotiations(episode, broken)), episodes)
             every = [*phase for phase in phases]
         checked = {

@@ -71,7 +71,8 @@ ADVISE = "advise --power FRANCE"
 CASES = {
     "endless settings": (PLAY, "a.toml", endless, "limit of 20,000 characters"),
     "deep settings": (PLAY, "a.toml", "a = " + "[" * 9000, "not valid TOML"),
-    "one long key": (PLAY, "a.toml", "a." * 9000 + "a = 1", "unknown setting"),
+    "one long key": (PLAY, "a.toml", "a." * 900 + "a = 1", "unknown setting"),
+    "one longer key": (PLAY, "a.toml", "a." * 9000 + "a = 1", "more than the allowed"),
     "endless scenario": ("match", "a.toml", endless, "limit of 20,000 characters"),
     "many games": ("match", "a.toml", 'seats = "hold"\ngames = 1000001', "1000000"),
     "heavy weights": (PLAY, "a.toml", write_heavy_weights, "limit of 5,000,000 bytes"),
