@@ -1,6 +1,5 @@
 """Everything that is worked out about one game, and the JSON document that tells of it."""
 
-import os
 from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
@@ -9,6 +8,7 @@ from typing import Any
 from bots.analysis.audit import Audit, audit
 from bots.analysis.bargaining import Move, Negotiation, negotiations
 from bots.analysis.checking import Case, Property, cases
+from bots.arena.executor import core_count
 from bots.local.referee import GameResult
 from bots.record import Record
 from bots.replay import Episode, replay
@@ -37,7 +37,7 @@ class Study:
         verdicts = (*episode.verdicts for episode in episodes)
         broken = {replace(v.agreement, notice=None) for v in verdicts if v.breaches}
         # Valuing deals is mostly work for the kernel, which releases the GIL.
-        with ThreadPoolExecutor(min(_THREADS, os.process_cpu_count() or 1)) as pool:
+        with ThreadPoolExecutor(min(_THREADS, core_count())) as pool:
             phases = pool.map(lambda episode: list(negotiations(episode, broken)), episodes)
             every = [*phase for phase in phases]
         checked = {

@@ -8,7 +8,7 @@ from negotiation.l1 import MAX_DEPTH, MAX_LENGTH
 
 type Token = str | int
 """A keyword or name such as `PRP`, a number, or a string in its quotes."""
-type Expression = tuple["Token | Expression", ...]
+type Expression = tuple[Token | Expression, ...]
 
 _TOKEN = re.compile(r"'(?:[^']|'')*'|(?P<number>-?\d{1,4}\b)|[^\s()]+|[()]", re.ASCII)
 
